@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: play serve test lint pins
+
+play: $(VENV)/play.done
+	@$(BIN)/gamehouse play $(ARGS)
+
+serve: $(VENV)/play.done
+	@$(BIN)/gamehouse-server serve --host 0.0.0.0 $(ARGS)
+
+test: $(VENV)/dev.done
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+lint: $(VENV)/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --cache-dir .import_linter_cache
+
+pins:
+	$(PIN) --output-file requirements/play.txt
+	$(PIN) --extra cluster --group dev --constraints requirements/play.txt --output-file requirements/dev.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Game House needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'
+	@$(PYTHON) -m venv $(VENV)
+
+$(VENV)/%.done: requirements/%.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing into $(VENV). This happens once." >&2
+	@$(INSTALL) --requirement $< --editable . </dev/null >&2
+	@touch $@
