@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: play serve test lint pins
+.PHONY: play serve test lint wheel pins
 
 play: $(VENV)/play.done
 	@$(BIN)/gamehouse play $(ARGS)
@@ -20,6 +20,10 @@ lint: $(VENV)/dev.done
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir .import_linter_cache
+
+wheel: $(VENV)/dev.done
+	rm -rf dist
+	$(BIN)/python -m build --quiet
 
 pins:
 	$(PIN) --output-file requirements/play.txt
