@@ -13,6 +13,8 @@ from concurrent.futures import Future
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import sqlalchemy
+
 from gamehouse_server.api.server import Server
 from gamehouse_server.rules.chance import Chance
 from gamehouse_server.settings import Settings
@@ -50,6 +52,15 @@ class _House:
         """The differences that the audit finds, whether or not the house is running."""
         with open_for_reading(Settings(**self.settings).database) as engine:
             return audit(engine, draws=self.draws_are_real).differences
+
+    def everything_stored(self):
+        """Every value in the database as text, with bytes in hex."""
+        with open_for_reading(Settings(**self.settings).database) as engine, engine.connect() as connection:
+            names = sqlalchemy.inspect(connection).get_table_names()
+            rows = [row for name in names for row in connection.exec_driver_sql(f'SELECT * FROM "{name}"')]
+        return " ".join(
+            value.hex() if isinstance(value, bytes) else str(value) for row in rows for value in row
+        )
 
     def _listening_at(self, url):
         self.url = url
