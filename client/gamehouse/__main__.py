@@ -1,0 +1,3 @@
+from gamehouse.cli.main import main
+
+main()

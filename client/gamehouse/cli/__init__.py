@@ -1,0 +1,1 @@
+"""The `gamehouse` command. Nothing in this package is for import by other programs."""

@@ -1,0 +1,234 @@
+"""One player's, or one onlooker's, way into a house."""
+
+from collections.abc import AsyncGenerator, Callable
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from gamehouse.protocol.cashier import CashOut, Payout, PayoutMethod
+from gamehouse.protocol.events import AnyEvent
+from gamehouse.protocol.fields import GameName, Page
+from gamehouse.protocol.house import HouseInfo
+from gamehouse.protocol.players import Deposit, LogIn, Login, NewGuest, Player, SetPassword, SignUp
+from gamehouse.protocol.socket import Snapshot
+from gamehouse.protocol.tables import BetReceipt, Departure, HostTable, Place, PlaceBet, Table, TakeSeat
+from gamehouse.sdk._errors import invalid_request
+from gamehouse.sdk._events import read_event
+from gamehouse.sdk._line import Line, Model
+
+
+class Client:
+    """Use it as `async with Client("192.168.1.5:8000") as client:`. All money is whole cents.
+
+    Once the house has answered, a request or a socket that fails is tried again for `retry_seconds`, in
+    a way that never does anything twice. `on_connection` is called with False when the house is lost, and
+    with True when it is back.
+    """
+
+    def __init__(
+        self,
+        server: str,
+        token: str | None = None,
+        *,
+        timeout_seconds: float = 10,
+        retry_seconds: float = 30,
+        on_connection: Callable[[bool], None] | None = None,
+    ) -> None:
+        self._line = Line(server, token, timeout_seconds, retry_seconds, on_connection)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self._line.close()
+
+    @property
+    def server(self) -> str:
+        """The house's URL, in one spelling however it was typed."""
+        return self._line.server
+
+    @property
+    def token(self) -> str | None:
+        """Set by signing up or logging in. Keep it to come back as the same player."""
+        return self._line.token
+
+    @token.setter
+    def token(self, token: str | None) -> None:
+        self._line.token = token
+
+    async def house(self) -> HouseInfo:
+        return self._line.read(HouseInfo, await self._line.send("GET", "v1/house"))
+
+    async def sign_up(
+        self,
+        *,
+        name: str,
+        nic: str,
+        address: str,
+        initial_balance_cents: int | None = None,
+        password: str | None = None,
+    ) -> Player:
+        body = _request(
+            SignUp,
+            name=name,
+            nic=nic,
+            address=address,
+            initial_balance_cents=initial_balance_cents,
+            password=password,
+        )
+        return await self._enter("v1/players", body)
+
+    async def enter_as_guest(self, initial_balance_cents: int | None = None) -> Player:
+        """A guest may play the single-player games, and cannot cash out."""
+        return await self._enter("v1/guests", _request(NewGuest, initial_balance_cents=initial_balance_cents))
+
+    async def log_in(self, nic: str, password: str) -> Player:
+        return await self._enter("v1/logins", _request(LogIn, nic=nic, password=password))
+
+    async def log_out(self) -> None:
+        """Ends this token for good. An account with no password has no other way in."""
+        await self._line.send("DELETE", "v1/logins/current")
+        self.token = None
+
+    async def set_password(self, password: str, *, old_password: str | None = None) -> None:
+        """Never retried: once it has worked, `old_password` is wrong."""
+        body = _request(SetPassword, password=password, old_password=old_password)
+        await self._line.send("PUT", "v1/me/password", body, repeatable=False)
+
+    async def me(self) -> Player:
+        return self._line.read(Player, await self._line.send("GET", "v1/me"))
+
+    async def deposit(self, amount_cents: int) -> Player:
+        body = _request(Deposit, amount_cents=amount_cents)
+        return self._line.read(Player, await self._line.send("POST", "v1/me/deposits", body, keyed=True))
+
+    async def tables(self) -> list[Table]:
+        """Every open public table."""
+        tables: list[Table] = []
+        cursor = None
+        while True:
+            response = await self._line.send("GET", "v1/tables", query={"cursor": cursor})
+            page = self._line.read(Page[Table], response)
+            tables += page.items
+            if (cursor := page.next_cursor) is None:
+                return tables
+
+    async def table(self, table_id: int, *, invite: str | None = None) -> Table:
+        return self._line.read(Table, await self._line.send("GET", f"v1/tables/{table_id}", invite=invite))
+
+    async def host(
+        self,
+        *,
+        seat_count: int | None = None,
+        bots: bool = True,
+        min_players: int = 1,
+        private: bool = False,
+        turn_seconds: int | None = None,
+    ) -> Table:
+        """Opens a dice table, and seats nobody. Only this answer holds a private table's `invite`."""
+        body = _request(
+            HostTable,
+            seat_count=seat_count,
+            bots=bots,
+            min_players=min_players,
+            private=private,
+            turn_seconds=turn_seconds,
+        )
+        return self._line.read(Table, await self._line.send("POST", "v1/tables", body, keyed=True))
+
+    async def sit(
+        self,
+        game: GameName | None = None,
+        *,
+        table_id: int | None = None,
+        invite: str | None = None,
+        buy_in_cents: int | None = None,
+        move: bool = False,
+    ) -> Place:
+        """Name one of `game`, `table_id` and `invite`. `move` gives up the present seat for the new one."""
+        body = _request(
+            TakeSeat, game=game, table_id=table_id, invite=invite, buy_in_cents=buy_in_cents, move=move
+        )
+        return self._line.read(Place, await self._line.send("POST", "v1/seats", body, keyed=True))
+
+    async def leave(self, table_id: int, *, autoplay: bool = False) -> Departure:
+        """`autoplay` walks away from a Golden lock, and the house plays the rounds that remain."""
+        query = {"autoplay": "true" if autoplay else None}
+        response = await self._line.send("DELETE", f"v1/tables/{table_id}/seat", query=query)
+        return self._line.read(Departure, response)
+
+    async def bet(
+        self,
+        table_id: int,
+        *,
+        round: int,
+        number: int,
+        amount_cents: int | None = None,
+        salt: str | None = None,
+        wait_seconds: int = 0,
+    ) -> BetReceipt:
+        """Safe to repeat. `wait_seconds`, at most 60, holds the answer until the round has settled."""
+        response = await self._line.send(
+            "POST",
+            f"v1/tables/{table_id}/bets",
+            _request(PlaceBet, round=round, number=number, amount_cents=amount_cents, salt=salt),
+            query={"wait": wait_seconds or None},
+            wait_seconds=wait_seconds,
+        )
+        return self._line.read(BetReceipt, response)
+
+    async def events(
+        self, table_id: int, *, after: int = 0, invite: str | None = None
+    ) -> AsyncGenerator[AnyEvent]:
+        """The table's history so far, oldest first, from the event after `after`."""
+        while True:
+            path = f"v1/tables/{table_id}/events"
+            response = await self._line.send("GET", path, query={"after": after}, invite=invite)
+            page = self._line.read(Page[dict[str, Any]], response)
+            for fields in page.items:
+                try:
+                    after, event = fields["seq"], read_event(fields)
+                except (KeyError, ValidationError) as error:
+                    raise self._line.unexpected("something other than an event") from error
+                if event:
+                    yield event
+            if page.next_cursor is None or not page.items:
+                return
+
+    def watch(
+        self, table_id: int, *, after: int | None = None, invite: str | None = None
+    ) -> AsyncGenerator[Snapshot | AnyEvent]:
+        """The table live, until it closes: a snapshot and what follows it, or every event after `after`."""
+        from gamehouse.sdk._stream import stream  # a game for one needs no socket, nor the time to load it
+
+        return stream(self._line, table_id, after, invite)
+
+    async def cash_out(
+        self, method: PayoutMethod, *, amount_cents: int | None = None, account: str | None = None
+    ) -> Payout:
+        """`amount_cents` is before tax, and by default the whole wallet. A transfer needs an `account`."""
+        body = _request(CashOut, method=method, amount_cents=amount_cents, account=account)
+        return self._line.read(Payout, await self._line.send("POST", "v1/payouts", body, keyed=True))
+
+    async def payout(self, payout_id: int) -> Payout:
+        return self._line.read(Payout, await self._line.send("GET", f"v1/payouts/{payout_id}"))
+
+    async def cheque(self, payout_id: int) -> str:
+        """One self-contained, printable HTML page."""
+        return (await self._line.send("GET", f"v1/payouts/{payout_id}/cheque")).text
+
+    async def _enter(self, path: str, body: NewGuest | LogIn) -> Player:
+        response = await self._line.send("POST", path, body, keyed=not isinstance(body, LogIn))
+        login = self._line.read(Login, response)
+        self.token = login.token
+        return login.player
+
+
+def _request(model: type[Model], **fields: object) -> Model:
+    try:
+        return model(**{name: value for name, value in fields.items() if value is not None})
+    except ValidationError as error:
+        raise invalid_request(error) from None

@@ -1,0 +1,48 @@
+import httpx
+import pytest
+
+from tests.support.houses import house_in_thread
+from tests.support.scripted import Script
+
+
+@pytest.fixture
+def script():
+    """Unless a test says otherwise: three seats, taken in order, where a 6 is rolled and bots bet 50 on 5."""
+    return Script(
+        seat_count=3, seats=[1, 2, 3], draws=6, auto_numbers=1, bots=dict.fromkeys((1, 2, 3), (5, 50_00))
+    )
+
+
+@pytest.fixture
+def settings():
+    """A test changes them with `parametrize("settings", ...)`."""
+    return {}
+
+
+@pytest.fixture
+def house(tmp_path, script, settings, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with house_in_thread(tmp_path / "house", chance=script, **settings) as house:
+        monkeypatch.setenv("GAMEHOUSE_SERVER", house.url)
+        yield house
+
+
+class Friend:
+    """Someone else at the house, who plays over plain HTTP."""
+
+    def __init__(self, url, name):
+        self._url, self._headers = url, {}
+        login = self.post("players", name=name, nic=name, address="Next door", initial_balance_cents=1000_00)
+        self._headers = {"Authorization": f"Bearer {login['token']}"}
+
+    def post(self, path, **body):
+        answer = httpx.post(f"{self._url}/v1/{path}", json=body, headers=self._headers, verify=False)
+        return answer.raise_for_status().json()
+
+    def bet(self, round, number=2, table_id=1):
+        return self.post(f"tables/{table_id}/bets", round=round, number=number, amount_cents=75_00)
+
+
+@pytest.fixture
+def friend(house):
+    return lambda name="Friend": Friend(house.url, name)
