@@ -51,3 +51,12 @@ class Movement(Answer):
     table_id: int | None
     round: int | None
     payout_id: int | None
+
+
+class Standing(Answer):
+    """Equal winnings share a rank."""
+
+    rank: int
+    player_id: int
+    name: str
+    net_cents: int = Field(description="Won less lost, in settled rounds. Deposits and tax do not count.")

@@ -70,13 +70,13 @@ Flag = Annotated[bool, Field(strict=True)]
 class Request(BaseModel):
     """What a caller sends. An unknown field is refused, so that a misspelling is never ignored."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
 class Answer(BaseModel):
     """What the house sends. An unknown field is ignored, so that a newer house can add some."""
 
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True, defer_build=True)
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
 Item = TypeVar("Item")

@@ -1,5 +1,7 @@
 """What a house says about itself."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from gamehouse.protocol.fields import Answer, GameName
@@ -35,3 +37,7 @@ class HouseInfo(Answer):
     starting_balance_cents: int | None = Field(description="Where it is fixed, deposits are off.")
     limits: dict[str, int | float]
     games: list[GameInfo] = Field(description="The games on offer.")
+
+
+class Health(Answer):
+    status: Literal["ok"]

@@ -1,15 +1,18 @@
 """The table state machine: everything that happens at a table without being asked for."""
 
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from gamehouse.protocol import events
+from gamehouse.protocol.events import AnyEvent
 from gamehouse.protocol.fairness import commitment_to
 from gamehouse_server.rules.chance import Chance
 from gamehouse_server.rules.games import GAMES
 from gamehouse_server.rules.history import apply
+from gamehouse_server.rules.limits import Guard
 from gamehouse_server.rules.state import SeatState, TableState
-from gamehouse_server.rules.transfers import Transfer
+from gamehouse_server.rules.transfers import Transfer, change_in_balance
 
 MAX_MISSES = 3
 HOLD = timedelta(seconds=10)  # how long a seat, or a new house table, waits for someone on their way to it
@@ -21,7 +24,7 @@ _BOT_MIN_BETS = 20  # where the smallest bet is high, a bot buys in for this man
 class Changes:
     """What has been decided and must be stored, all or nothing."""
 
-    events: list[events.AnyEvent] = field(default_factory=list)
+    events: list[AnyEvent] = field(default_factory=list)
     ledger: list[Transfer] = field(default_factory=list)
     # By seq: who sent a bet, and its amount as sent, by which a repeat is known.
     senders: dict[int, tuple[int, int | None]] = field(default_factory=dict)
@@ -29,6 +32,9 @@ class Changes:
     # Players who gave up their seats. One who is broke moves no money, so the ledger cannot tell.
     departed: list[int] = field(default_factory=list)
     needs_snapshot: bool = False
+
+    def __bool__(self) -> bool:
+        return self.needs_snapshot or bool(self.events)
 
 
 class Dealer:
@@ -41,11 +47,22 @@ class Dealer:
         self.now = now
         self.changes = Changes()
         self.holds: dict[int, datetime] = {}  # until when a seat is kept, by player
+        self.guards: dict[int | None, Guard] = {}  # by player, for those who have set themselves limits
         self._idle = timedelta(seconds=idle_seconds)
         self._idle_at = {seat.number: now + self._idle for seat in table.people()}
         self._close_at = now + (HOLD if table.setup.host_id is None else self._idle)  # if nobody sits
         if table.deadline:
             self._start_clock()
+
+    def fork(self) -> "Dealer":
+        """A twin to go back to, should the store refuse what this one decides next. The two share holds."""
+        twin = copy(self)
+        twin.table = replace(
+            self.table, seats={number: copy(seat) for number, seat in self.table.seats.items()}
+        )
+        twin.guards = {player_id: copy(guard) for player_id, guard in self.guards.items()}
+        twin.changes, twin._idle_at = Changes(), dict(self._idle_at)
+        return twin
 
     def take_changes(self) -> Changes:
         changes, self.changes = self.changes, Changes()
@@ -110,6 +127,7 @@ class Dealer:
         )
         if seat.player_id is not None:
             del self._idle_at[seat.number]
+            self.guards.pop(seat.player_id, None)
             self._close_at = self.now if self.table.setup.host_id is None else self.now + self._idle
             self.changes.departed.append(seat.player_id)
             self.changes.needs_snapshot = True
@@ -156,9 +174,14 @@ class Dealer:
         self._emit(events.TableClosed(seq=self.table.seq + 1, at=self.now))
         self.changes.needs_snapshot = True
 
-    def _emit(self, event: events.AnyEvent) -> None:
-        apply(self.table, event, self.changes.ledger)
+    def _emit(self, event: AnyEvent) -> None:
+        ledger = self.changes.ledger
+        already = len(ledger)
+        apply(self.table, event, ledger)
         self.changes.events.append(event)
+        for entry in ledger[already:] if self.guards else ():
+            if guard := self.guards.get(entry.player_id):
+                guard.count(change_in_balance(entry.kind, entry.amount_cents), self.now)
 
     def _closing_time(self) -> datetime:
         return max([self._close_at, *self.holds.values()])

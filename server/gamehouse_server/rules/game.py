@@ -45,6 +45,10 @@ class Game:
     def worst_loss_cents(self, number: int, stake_cents: int, balance_cents: int) -> int:
         return max(-self.settle(number, stake_cents, draw, balance_cents).net_cents for draw in self.numbers)
 
+    def least_at_risk_cents(self, min_bet_cents: int) -> int:
+        """What sitting down to play commits a player to."""
+        return max(1, self.lock_rounds) * min_bet_cents
+
     def buy_in(self, asked_cents: int | None, min_bet_cents: int, wallet_cents: int) -> int:
         """What a player with this wallet sits down with, or a refusal."""
         fixed_cents = wallet_cents if self.takes_whole_wallet else self.buy_in_cents

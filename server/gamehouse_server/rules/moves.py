@@ -4,21 +4,20 @@ from gamehouse.protocol.events import BetPlaced
 from gamehouse.protocol.money import dollars
 from gamehouse.protocol.tables import Departure, Place, PlaceBet
 from gamehouse_server.rules.dealer import HOLD, Dealer
-from gamehouse_server.rules.limits import Guard
 from gamehouse_server.rules.refusal import Refusal
 from gamehouse_server.rules.state import SeatState
 from gamehouse_server.rules.views import place_view
 
 
-def hold(dealer: Dealer, player_id: int) -> None:
+def hold(dealer: Dealer, player_id: int, buy_in_cents: int) -> None:
     """Keeps a seat for a moment, so that a player can safely give up the one that they have."""
-    _require_room(dealer, player_id)
+    _require_room(dealer, player_id, buy_in_cents)
     dealer.holds[player_id] = dealer.now + HOLD
 
 
 def sit(dealer: Dealer, player_id: int, name: str, buy_in_cents: int) -> Place:
     table = dealer.table
-    _require_room(dealer, player_id)
+    _require_room(dealer, player_id, buy_in_cents)
     dealer.holds.pop(player_id, None)
     taken = {seat.number for seat in table.people()}
     free = [number for number in range(1, table.setup.seat_count + 1) if number not in taken]
@@ -30,7 +29,7 @@ def sit(dealer: Dealer, player_id: int, name: str, buy_in_cents: int) -> Place:
     return place_view(table, seat)
 
 
-def bet(dealer: Dealer, player_id: int, sent: PlaceBet, guard: Guard | None = None) -> BetPlaced:
+def bet(dealer: Dealer, player_id: int, sent: PlaceBet) -> BetPlaced:
     table = dealer.table
     _require_open(dealer)
     seat = table.seat_of(player_id)
@@ -43,6 +42,7 @@ def bet(dealer: Dealer, player_id: int, sent: PlaceBet, guard: Guard | None = No
     if seat.bet:
         raise Refusal("already_bet", f"You have already bet in round {table.round}.")
     stake = dealer.game.stake(sent.number, sent.amount_cents, table.setup.min_bet_cents, seat.balance_cents)
+    guard = dealer.guards.get(player_id)
     # A locked seat may always bet what the house would bet for it.
     if guard and not (seat.rounds_left and stake == table.setup.min_bet_cents):
         guard.permit(dealer.game.worst_loss_cents(sent.number, stake, seat.balance_cents), dealer.now)
@@ -99,12 +99,14 @@ def _require_open(dealer: Dealer) -> None:
         raise Refusal("table_closed", f"Table {dealer.table.id} has closed.")
 
 
-def _require_room(dealer: Dealer, player_id: int) -> None:
+def _require_room(dealer: Dealer, player_id: int, buy_in_cents: int) -> None:
     table = dealer.table
     _require_open(dealer)
     if table.seat_of(player_id):
         raise Refusal("already_seated", "You already have a seat at this table.")
-    dealer.holds = {holder: until for holder, until in dealer.holds.items() if until > dealer.now}
+    dealer.game.buy_in(None, table.setup.min_bet_cents, buy_in_cents)
+    for holder in [holder for holder, until in dealer.holds.items() if until <= dealer.now]:
+        del dealer.holds[holder]
     if len(table.people()) + len(dealer.holds.keys() - {player_id}) >= table.setup.seat_count:
         raise Refusal("table_full", f"Every seat at table {table.id} is taken.")
 

@@ -1,0 +1,3 @@
+from gamehouse_server.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The house's doors: REST, the WebSocket, and the limits on both."""

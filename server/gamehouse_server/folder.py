@@ -1,0 +1,92 @@
+"""A house's data folder: who is serving it, where, and with what admin token."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from gamehouse_server.errors import OperatorError
+
+_LOCK_WAIT_SECONDS = 1  # a client that only looks at the lock holds it for a moment
+
+
+class Serving(NamedTuple):
+    pid: int
+    url: str
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock_file = path / "server.lock"
+        self._serving_file = path / "server.json"
+        self._token_file = path / "admin-token"
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Makes the folder if need be, and keeps any other server out of it."""
+        lock = FileLock(self._lock_file, thread_local=False)
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock.acquire(_LOCK_WAIT_SECONDS)
+        except Timeout:
+            first = self._announced()
+            where = f" (process {first.pid}, at {first.url})" if first else ""
+            raise OperatorError(f"Another server is already using {self.path}{where}.") from None
+        except OSError as error:
+            raise OperatorError(f"Cannot use the folder {self.path}: {error.strerror}.") from error
+        try:
+            self._serving_file.unlink(missing_ok=True)  # left by one that was killed
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def announcing(self, url: str) -> Iterator[None]:
+        _write_privately(self._serving_file, json.dumps(Serving(os.getpid(), url)._asdict()))
+        try:
+            yield
+        finally:
+            self._serving_file.unlink(missing_ok=True)
+
+    def serving(self) -> Serving | None:
+        """The live server. A killed one leaves its file behind, and its port may be another's by now."""
+        announced = self._announced()
+        return announced if announced and is_locked(self._lock_file) else None
+
+    def admin_token(self) -> str | None:
+        return self._token_file.read_text().strip() if self._token_file.exists() else None
+
+    def make_admin_token(self) -> str:
+        token = self.admin_token()
+        if not token:
+            token = secrets.token_urlsafe(32)
+            _write_privately(self._token_file, f"{token}\n")
+        return token
+
+    def _announced(self) -> Serving | None:
+        try:
+            return Serving(**json.loads(self._serving_file.read_text()))
+        except FileNotFoundError:
+            return None
+
+
+def is_locked(path: Path) -> bool:
+    try:
+        with FileLock(path, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _write_privately(path: Path, text: str) -> None:
+    """The file appears whole, and only its owner can read it."""
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_text(text)
+    draft.replace(path)

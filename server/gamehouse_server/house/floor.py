@@ -1,0 +1,87 @@
+"""All the tables that are being run, and the way to reach one by its number."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from gamehouse_server.house.commands import AnyCommand, Command, Reply, Wake
+from gamehouse_server.house.feed import Feed
+from gamehouse_server.house.runner import Answered, Runner
+from gamehouse_server.house.services import Services
+from gamehouse_server.rules.refusal import Refusal, unavailable
+from gamehouse_server.store import tables
+from gamehouse_server.store.writer import settle
+
+_RELOAD_PAUSE_SECONDS = 0.5
+
+
+class Floor:
+    def __init__(self, services: Services, feed: Feed) -> None:
+        self._services = services
+        self._feed = feed
+        self._runners: dict[int, Runner] = {}
+        self._unattended = asyncio.Event()  # an open table may have no runner to keep its clocks
+        self._reloading: asyncio.Task[None] | None = None
+        self._stopped = False
+        services.metrics.tables.set_function(lambda: len(self._runners))
+
+    async def start(self) -> None:
+        await self._wake_open_tables()
+        self._reloading = asyncio.create_task(self._keep_reloading())
+
+    async def stop(self) -> None:
+        """Takes no more commands, and stores those that it has."""
+        self._stopped = True
+        if self._reloading:
+            self._reloading.cancel()
+        await self._services.writer.stop()
+        for runner in list(self._runners.values()):
+            runner.stop()
+
+    def tell(self, table_id: int, command: AnyCommand, answered: Answered) -> None:
+        if self._stopped:
+            answered(unavailable("The house is shutting down."))
+            return
+        runner = self._runners.get(table_id)
+        if runner is None:
+            runner = self._runners[table_id] = Runner(
+                self._services, table_id, self._feed.publish, self._forget
+            )
+        runner.tell(command, answered)
+
+    async def ask(self, table_id: int, command: Command[Reply]) -> Reply:
+        answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        self.tell(table_id, command, partial(settle, answer))
+        return await answer
+
+    def attend(self, table_id: int | None) -> None:
+        """Starts a new table's clocks. None says that a table may have opened, but its number was lost."""
+        if table_id is None:
+            self._unattended.set()
+        else:
+            self.tell(table_id, Wake(), lambda reply: None)
+
+    def _forget(self, table_id: int, may_be_open: bool) -> None:
+        self._runners.pop(table_id, None)
+        if may_be_open:
+            self._unattended.set()
+
+    async def _keep_reloading(self) -> None:
+        while await self._unattended.wait():
+            await asyncio.sleep(_RELOAD_PAUSE_SECONDS)
+            self._unattended.clear()
+            await self._wake_open_tables()
+
+    async def _wake_open_tables(self) -> None:
+        try:
+            open_ids = await self._services.read(tables.open_ids)
+        except Refusal:
+            self._unattended.set()
+            return
+        await asyncio.gather(
+            *(self._wake(table_id) for table_id in open_ids if table_id not in self._runners)
+        )
+
+    async def _wake(self, table_id: int) -> None:
+        with suppress(Refusal):  # its runner has retired, and so asked for another try
+            await self.ask(table_id, Wake())

@@ -1,0 +1,80 @@
+"""Puts the house together, starts it and stops it."""
+
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import sqlalchemy as sa
+
+from gamehouse_server.house.accounts import Accounts
+from gamehouse_server.house.betting import Betting
+from gamehouse_server.house.cashier import Cashier
+from gamehouse_server.house.doorman import Doorman
+from gamehouse_server.house.feed import Feed
+from gamehouse_server.house.floor import Floor
+from gamehouse_server.house.opening import Opening
+from gamehouse_server.house.own_limits import OwnLimitsDesk
+from gamehouse_server.house.presence import Presence
+from gamehouse_server.house.seating import Seating
+from gamehouse_server.house.services import Services, system_clock
+from gamehouse_server.metrics import Metrics
+from gamehouse_server.rules.chance import ChanceFactory
+from gamehouse_server.settings import Settings
+from gamehouse_server.store import database, health
+from gamehouse_server.store.migrate import migrate
+from gamehouse_server.store.reader import Reader
+from gamehouse_server.store.writer import Writer
+
+
+class House:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.settings = services.settings
+        self.read = services.read
+        self.feed = Feed()
+        self.presence = Presence()
+        self.floor = Floor(services, self.feed)
+        self.accounts = Accounts(services, self.presence)
+        self.opening = Opening(services, self.floor)
+        self.seating = Seating(services, self.floor, self.opening)
+        self.betting = Betting(services, self.floor, self.feed)
+        self.cashier = Cashier(services)
+        self.own_limits = OwnLimitsDesk(services, self.floor)
+        self.doorman = Doorman(services, self.floor, self.presence)
+
+    async def start(self) -> None:
+        await self.floor.start()
+
+    async def stop(self) -> None:
+        self.feed.stop()
+        self.accounts.passwords.stop()
+        await self.floor.stop()
+
+    async def require_ready(self) -> None:
+        """Refuses unless a bet could be stored now. After a failure, only a real commit shows that."""
+        await self.read(lambda db: db.execute(sa.select(1)).all())
+        if not self.services.writer.healthy:
+            await self.services.writer.write(health.write_probe)
+
+
+@asynccontextmanager
+async def open_house(settings: Settings, chance: ChanceFactory) -> AsyncIterator[House]:
+    async with AsyncExitStack() as stack:
+        writing, reading = (
+            database.writing_engine(settings.database),
+            database.reading_engine(settings.database),
+        )
+        stack.callback(writing.dispose)
+        stack.callback(reading.dispose)
+        with database.explained(settings.database):
+            health.keep_to_one_server(writing)
+            migrate(writing)
+        read = Reader(reading, stack.enter_context(ThreadPoolExecutor(database.READERS, "reader")))
+        metrics = Metrics()
+        writer = Writer(
+            writing, stack.enter_context(ThreadPoolExecutor(1, "writer")), system_clock, metrics.commit
+        )
+        house = House(Services(settings, read, writer, system_clock, chance, metrics))
+        stack.push_async_callback(house.stop)
+        await house.start()
+        yield house

@@ -1,0 +1,1 @@
+"""The record: one schema and one set of queries, for SQLite and PostgreSQL alike."""

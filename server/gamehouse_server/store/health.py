@@ -1,0 +1,38 @@
+"""Whether this server can write to its database, and whether it is the only one that does."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from gamehouse_server.errors import OperatorError
+from gamehouse_server.store.schema import requests
+
+_PROBE_BYTES = 256 * 1024  # more than a busy commit, so that a nearly full disk does not pass
+_SERVER_LOCK = 0x6768_0002
+_LOCK_WAIT = "2s"  # for PostgreSQL to notice that the last server has died
+
+
+def write_probe(db: sa.Connection) -> None:
+    """Stores a request that has long expired, which the next keyed request clears away."""
+    db.execute(sa.delete(requests).filter_by(key_hash="probe"))
+    db.execute(
+        sa.insert(requests).values(key_hash="probe", fingerprint="", answer="0" * _PROBE_BYTES, at_ms=0)
+    )
+
+
+def keep_to_one_server(writing: sa.Engine) -> None:
+    """On PostgreSQL the writer's connection holds a lock. On SQLite the folder's lock does that job."""
+    if writing.dialect.name != "postgresql":
+        return
+
+    @sa.event.listens_for(writing, "connect")
+    def lock(connection: Any, _: object) -> None:
+        from psycopg.errors import LockNotAvailable
+
+        try:
+            connection.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'")
+            connection.execute(f"SELECT pg_advisory_lock({_SERVER_LOCK})")
+        except LockNotAvailable:
+            connection.close()
+            raise OperatorError("Another server is already using this database.") from None
+        connection.commit()

@@ -1,0 +1,1 @@
+"""Alembic's scripts. A file in `versions` is named `r<revision>_<subject>.py`."""
