@@ -157,7 +157,9 @@ async def test_a_server_has_one_spelling(typed, server):
         assert client.server == server
 
 
-@pytest.mark.parametrize("typed", ["", "my house", "localhost:port", "localhost:99999", "ftp://localhost"])
+@pytest.mark.parametrize(
+    "typed", ["", "my house", "127..1", "localhost:port", "localhost:99999", "ftp://localhost"]
+)
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(Invalid, match="not a server's address"):
         Client(typed)

@@ -13,11 +13,12 @@ def base_url(typed: str) -> httpx.URL:
     refusal = invalid("server", f"{text!r} is not a server's address. One looks like 192.168.1.5:8000.")
     try:
         url = httpx.URL(text if "://" in text else f"http://{text}")
-    except httpx.InvalidURL:
+        host = url.host.encode("idna")  # as a look-up will, which refuses an empty or overlong part
+    except (httpx.InvalidURL, UnicodeError):
         raise refusal from None
     if url.userinfo:
         raise invalid("server", "A server's address cannot hold a user name or a password.")
-    if url.scheme not in ("http", "https") or not url.host or "%" in url.host or (url.port or 0) > 65535:
+    if url.scheme not in ("http", "https") or not host or b"%" in host or not 0 <= (url.port or 0) < 2**16:
         raise refusal
     return url.copy_with(path=url.path.rstrip("/") + "/", query=None, fragment=None)
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from gamehouse.protocol.fields import plain_code
 from gamehouse.protocol.players import IDEMPOTENCY_HEADER
 from gamehouse.protocol.problems import Refused
 from gamehouse.protocol.tables import INVITE_HEADER
@@ -48,13 +49,15 @@ class Line:
         self.has_answered = False  # until then, a failure to connect most likely means a wrong address
         self._connected = True
         self._on_connection = on_connection
-        self._http = httpx.AsyncClient(
-            base_url=self.url,
-            trust_env=self.use_proxy,
-            verify=self.url.scheme
-            == "https",  # loading the certificates is slow, and HTTP has no use for them
-            limits=httpx.Limits(max_connections=100, keepalive_expiry=_KEEP_ALIVE_SECONDS),
-        )
+        try:
+            self._http = httpx.AsyncClient(
+                base_url=self.url,
+                trust_env=self.use_proxy,
+                verify=self.url.scheme == "https",  # certificates are slow to load, and HTTP needs none
+                limits=httpx.Limits(max_connections=100, keepalive_expiry=_KEEP_ALIVE_SECONDS),
+            )
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            raise self.unreachable("the proxy set in the environment cannot be used") from error
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -64,7 +67,9 @@ class Line:
         if self.token:
             headers["Authorization"] = f"Bearer {_header_text('token', self.token)}"
         if invite:
-            headers[INVITE_HEADER] = _header_text("invite", invite)
+            headers[INVITE_HEADER] = _header_text(
+                "invite", invite if invite.isascii() else plain_code(invite)
+            )
         return headers
 
     def report(self, *, connected: bool) -> None:
@@ -126,7 +131,8 @@ class Line:
             try:
                 return await self._try(request)
             except GameHouseError as error:
-                failures += isinstance(error, Unreachable)
+                self.has_answered |= isinstance(error, Refusal)
+                failures += isinstance(error, Unreachable | Unavailable)
                 if failures > 1 and self.has_answered:  # one lost connection is not worth a mention
                     self.report(connected=False)
                 if not await self.pause_after(error, backoff):

@@ -12,7 +12,7 @@ def watch(
     server: Server = None,
     invite: Invite = None,
 ) -> None:
-    """Follow a table without playing, until it closes or you press Ctrl-C."""
+    """Follow a table without playing."""
     with open_venue(server) as venue:
         from gamehouse.cli.dialogues.spectator import spectate
         from gamehouse.cli.visit import run
