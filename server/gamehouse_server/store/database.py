@@ -56,7 +56,7 @@ def explained(location: Location) -> Iterator[None]:
     try:
         yield
     except sa.exc.DBAPIError as error:
-        raise OperatorError(f"Cannot use {describe(location)}: {cause_of(error)}") from error
+        raise OperatorError(f"Cannot use the database {describe(location)}: {cause_of(error)}") from error
 
 
 def describe(location: Location) -> str:
