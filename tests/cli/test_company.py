@@ -107,6 +107,22 @@ def test_the_game_goes_on_after_the_server_is_killed(tmp_path):
     assert re.search("Your Balance of (900|1200) is kept", ali.output)
 
 
+@short_clock
+def test_what_happened_while_the_connection_was_down_is_told_afterwards(house, friend):
+    other = friend()
+    with Piped("play") as ali:
+        ali.answer(*signing_up("Ali"))
+        ali.expect("Number for Player-1: ")
+        ali.process.send_signal(signal.SIGSTOP)
+        house.restart()
+        other.post("seats", game="dice")
+        other.post("tables/1/bets?wait=10", round=1, number=6, amount_cents=75_00)
+        ali.process.send_signal(signal.SIGCONT)
+        for news in ("connection to the house was lost", "Connected again", "Player-2 Wins", "You missed"):
+            ali.expect(news)
+        ali.expect("Do you want to proceed")
+
+
 def seat_of(player):
     player.expect("Round Begins")
     return re.search(r"You are Player-(\d)", player.output)[1]

@@ -28,11 +28,15 @@ def test_two_terminals_share_a_house_that_stops_after_them_and_keeps_their_money
     wait_until_stopped(gamehouse_home / "house")
 
 
-def test_the_address_left_by_a_killed_house_is_not_believed(gamehouse_home):
+def test_a_killed_house_is_started_again_with_the_seat_still_held(gamehouse_home):
     address_file = gamehouse_home / "house/server.json"
-    address_file.parent.mkdir(parents=True)
-    address_file.write_text('{"pid": 0, "url": "not an address"}')
-    assert gamehouse("tables").stdout.startswith("No public table is open.")
+    with Piped("play") as ali:
+        ali.answer(*signing_up("Ali"))
+        ali.expect("Round Begins")
+        os.kill(json.loads(address_file.read_text())["pid"], signal.SIGKILL)
+        ali.expect("Your local house has stopped. Run the command again")
+        assert ali.wait() == 1
+    assert "You still have your seat..." in gamehouse("play", answers=["N", "Ali"]).stdout
     os.kill(json.loads(address_file.read_text())["pid"], signal.SIGTERM)
     wait_for(lambda: not address_file.exists())
 

@@ -26,7 +26,7 @@ def test_others_bets_and_the_countdown_appear_around_a_half_typed_answer(house, 
         ali.until(lambda: (seconds_left(ali) or first) < first, "the countdown to move")
         assert ali.lines[-5:-1] == [
             f"Player-2, {HOSTILE}, sits down",
-            f"Number for Player-2: 2  {HOSTILE}",
+            f"Number for Player-2: 2  ({HOSTILE})",
             "Betting Amount for Player-2: 75",
             "Betting Amount for Player-1: 12",
         ]

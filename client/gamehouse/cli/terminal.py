@@ -77,7 +77,7 @@ class TerminalConsole(Console):
         await self._running
 
     def say(self, text: str, tone: Tone = "plain", aside: str = "") -> None:
-        self._print([(f"class:{tone}", harmless(text)), ("class:aside", aside and f"  {harmless(aside)}")])
+        self._print([(f"class:{tone}", harmless(text)), ("class:aside", aside and f"  ({harmless(aside)})")])
 
     async def read(self, prompt: str, *, secret: bool = False) -> str:
         self._prompt, self._secret = harmless(prompt), secret

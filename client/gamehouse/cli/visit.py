@@ -15,7 +15,7 @@ from gamehouse.cli.logins import LOCAL_HOUSE, Logins
 from gamehouse.cli.piped import PipedConsole
 from gamehouse.cli.venue import Venue
 from gamehouse.protocol.fields import GameName
-from gamehouse.sdk import Client, GameHouseError, GameInfo, HouseInfo
+from gamehouse.sdk import Client, GameHouseError, GameInfo, HouseInfo, Unreachable
 
 _RETRY_SECONDS = 600  # outlasts a reboot of the host's machine; Ctrl-C ends the wait sooner
 _LOCAL_RETRY_SECONDS = 3  # a local house that has died does not come back to the same port
@@ -55,6 +55,8 @@ def run(venue: Venue, dialogue: Callable[[Visit], Awaitable[None]], *, interacti
     try:
         asyncio.run(_visit(venue, venue.wait_for_url(), console, dialogue))
     except GameHouseError as error:
+        if isinstance(error, Unreachable) and venue.local and not venue.throwaway:
+            raise Failure("Your local house has stopped. Run the command again to carry on.") from error
         raise Failure(str(error)) from error
     except EndOfInput:
         raise Failure("The input ended before the question was answered.") from None

@@ -87,7 +87,7 @@ def _error_for(line: Line, table_id: int, cause: Exception) -> GameHouseError:
         retry_after = response.headers.get("Retry-After", "")
         return line.error_for(response.status_code, bytes(response.body), retry_after)
     if not isinstance(cause, ConnectionClosed):
-        return line.unreachable("its socket did not open")
+        return line.unreachable("the connection could not be opened")
     if _close_code(cause) == CloseCode.UNAUTHENTICATED:
         return Unauthenticated(Refused(code="unauthenticated", detail="The house wants you to log in again."))
     if _close_code(cause) == CloseCode.NOT_FOUND:

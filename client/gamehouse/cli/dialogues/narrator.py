@@ -11,7 +11,6 @@ _DEPARTURES = {
     "broke": "is out of money",
     "missed": "missed three rounds and has left",
     "idle": "was idle and has left",
-    "replaced": "gives up its seat",
 }
 
 
@@ -30,13 +29,12 @@ class Narrator:
         return self._begun_round == self._view.table.round
 
     def introduce(self) -> None:
-        others = [
-            f"Player-{seat.seat} is {_name(seat)}"
-            for seat in self._view.in_order()
-            if seat.seat != self._own_seat
-        ]
-        if others and self._names_everyone:
-            self._console.say(", ".join(others), "aside")
+        others = [seat for seat in self._view.in_order() if seat.seat != self._own_seat]
+        parts = [f"Player-{seat.seat} is {seat.name}." for seat in others if not seat.bot]
+        if bots := [f"Player-{seat.seat}" for seat in others if seat.bot]:
+            parts.append(f"Bots: {', '.join(bots)}.")
+        if parts and self._names_everyone:
+            self._console.say(" ".join(parts), "aside")
 
     def begin_round(self) -> None:
         if not self.has_begun:
@@ -73,7 +71,7 @@ class Narrator:
         say(f"Number on the Rolling: {settled.draw}", "heading")
         winners = [result for result in settled.results if result.won]
         for result in winners:
-            name = "" if result.seat == self._own_seat else f"{_name(self._view.seats[result.seat])} "
+            name = "" if result.seat == self._own_seat else f"{_name(self._view.seats[result.seat])}, "
             say(f"Player-{result.seat} Wins...", "win", f"{name}+{short_figures(result.net_cents)}")
         if not winners:
             say("Nobody Wins...")
@@ -83,6 +81,8 @@ class Narrator:
         """Call it before the view takes the event in, while a leaver still has a name."""
         if isinstance(event, events.SeatTaken):
             text = f"Player-{event.seat}, {_name(event)}, sits down"
+        elif self._view.seats[event.seat].bot and event.reason != "broke":
+            return  # whoever takes its place, or the table's closing, is the news
         else:
             name, how = _name(self._view.seats[event.seat]), _DEPARTURES.get(event.reason, "has left")
             text = f"Player-{event.seat}, {name}, {how}"
