@@ -18,6 +18,7 @@ _LOCK_WAIT_SECONDS = 1  # a client that only looks at the lock holds it for a mo
 class Serving(NamedTuple):
     pid: int
     url: str
+    database: str
 
 
 class Folder:
@@ -47,8 +48,8 @@ class Folder:
             lock.release()
 
     @contextmanager
-    def announcing(self, url: str) -> Iterator[None]:
-        _write_privately(self._serving_file, json.dumps(Serving(os.getpid(), url)._asdict()))
+    def announcing(self, url: str, database: str) -> Iterator[None]:
+        _write_privately(self._serving_file, json.dumps(Serving(os.getpid(), url, database)._asdict()))
         try:
             yield
         finally:

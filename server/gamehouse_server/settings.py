@@ -49,6 +49,13 @@ _Cents = Annotated[int, Field(ge=1, le=MAX_AMOUNT_CENTS)]
 _Networks = Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(_words)]
 
 
+def name_of(database: Path | str) -> str:
+    """Safe to show: a URL loses its user and password, wherever in it they were given."""
+    if isinstance(database, Path):
+        return str(database)
+    return "postgresql://" + database.partition("://")[2].rpartition("@")[2].partition("?")[0]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="GAMEHOUSE_", env_ignore_empty=True, str_strip_whitespace=True, hide_input_in_errors=True
@@ -95,6 +102,10 @@ class Settings(BaseSettings):
     @property
     def database(self) -> Path | str:
         return self.database_url.get_secret_value() if self.database_url else self.data_dir / "house.db"
+
+    @property
+    def database_name(self) -> str:
+        return name_of(self.database)
 
     def min_bet_cents(self, game: Game) -> int:
         chosen = {DICE.name: self.dice_min_bet_cents, GOLDEN.name: self.golden_min_bet_cents}

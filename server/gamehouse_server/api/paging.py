@@ -1,8 +1,6 @@
 """Lists, a page at a time or whole as CSV."""
 
-import csv
-import io
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import Path, Query
@@ -10,6 +8,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from gamehouse.protocol.fields import MAX_ID, MAX_PAGE_ITEMS, Page
+from gamehouse_server import spreadsheet
 
 Item = TypeVar("Item", bound=BaseModel)
 
@@ -19,8 +18,6 @@ Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_ITEMS, description="The most item
 Cursor = Annotated[str, Query(pattern=r"^[0-9]{1,9}$", description=CURSOR_HELP)]
 Format = Annotated[Literal["json", "csv"], Query(description="`csv` gives the whole list, not a page.")]
 OR_CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
-
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def page_of(found: Sequence[Item], limit: int, cursor_after: Callable[[Item], int]) -> Page[Item]:
@@ -35,23 +32,12 @@ async def as_csv(
     """Streams a page at a time. The first is fetched now, so that its refusal can still be the answer."""
 
     async def chunks(page: Page[Item]) -> AsyncIterator[str]:
-        yield ",".join(shape.model_fields) + "\r\n"
+        yield spreadsheet.heading(shape)
         while True:
-            yield _lines(item.model_dump(mode="json").values() for item in page.items)
+            yield spreadsheet.lines(page.items)
             if page.next_cursor is None:
                 return
             page = await fetch(page.next_cursor)
 
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return StreamingResponse(chunks(await fetch(None)), media_type="text/csv", headers=headers)
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    # Quoting all text keeps a name with a semicolon in one cell, where that is a spreadsheet's separator.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue()
-
-
-def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_STARTS_A_FORMULA) else value

@@ -64,7 +64,7 @@ class Server:
             stack.push_async_callback(web.shutdown)
             stack.callback(asyncio.create_task(web.main_loop()).cancel)
             stack.callback(house.feed.stop)
-            stack.enter_context(folder.announcing(self.url))
+            stack.enter_context(folder.announcing(self.url, settings.database_name))
             self._running = stack.pop_all()
 
     async def stop(self) -> None:

@@ -4,7 +4,8 @@ import sys
 
 import typer
 
-from gamehouse_server.cli import records, serve
+from gamehouse.cli.text import harmless
+from gamehouse_server.cli import books, people, records, serve
 from gamehouse_server.errors import OperatorError
 
 app = typer.Typer(
@@ -13,13 +14,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # which would print local variables, secrets among them
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve.serve, records.audit):
+for command in (
+    serve.serve,
+    *(people.players, people.credit, people.reset_password, people.kick, people.ban, people.close),
+    *(books.payouts, books.report, books.odds),
+    *(records.audit, records.backup, records.restore),
+):
     app.command()(command)
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="gamehouse-server")
     except OperatorError as error:
-        sys.exit(str(error))
+        sys.exit(harmless(str(error)))

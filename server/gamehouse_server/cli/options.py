@@ -36,7 +36,9 @@ def _flag(name: str) -> inspect.Parameter:
     default = field.get_default(call_default_factory=True)
     shown = ",".join(default) if isinstance(default, list) else "" if default is None else str(default)
     metavar = name.rpartition("_")[2].upper()
-    option = typer.Option(help=field.description, show_default=shown or False, metavar=metavar)
+    option = typer.Option(
+        help=f"{field.description}  [default: {shown}]" if shown else field.description, metavar=metavar
+    )
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, option]
     )

@@ -1,8 +1,14 @@
 """Commands that work on the records themselves, and need no running server."""
 
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from gamehouse_server.cli.options import with_settings
+from gamehouse_server.errors import OperatorError
+from gamehouse_server.folder import Folder
 from gamehouse_server.settings import Settings
 
 
@@ -21,3 +27,31 @@ def audit(settings: Settings) -> None:
         print(f"The audit failed. Differences: {found.difference_count:,} ({checked}).")
         raise typer.Exit(1)
     print(f"The audit is clean ({checked}).")
+
+
+@with_settings("data_dir", "database_url")
+def backup(settings: Settings, file: Annotated[Path, typer.Argument(help="A new file to write.")]) -> None:
+    """Copy a SQLite house to one file. Safe beside a live server."""
+    from gamehouse_server.store.backup import back_up
+
+    back_up(_sqlite_house(settings, "pg_dump"), file)
+    print(f"The house is backed up in {file}. It holds NICs, addresses and coming draws, so keep it private.")
+
+
+@with_settings("data_dir", "database_url")
+def restore(settings: Settings, file: Annotated[Path, typer.Argument(help="A file from `backup`.")]) -> None:
+    """Replace a stopped SQLite house with a backup. Its open tables close, and return their stakes."""
+    from gamehouse_server.store import backup as backups
+
+    house = _sqlite_house(settings, "pg_restore")
+    with Folder(settings.data_dir).held():
+        restored = backups.restore(file, house, datetime.now(UTC))
+    print(f"Restored {file} into {settings.data_dir}. Open tables closed: {restored.tables_closed}.")
+    if restored.set_aside:
+        print(f"The house that was there is kept as {restored.set_aside}.")
+
+
+def _sqlite_house(settings: Settings, postgres_tool: str) -> Path:
+    if isinstance(settings.database, str):
+        raise OperatorError(f"This command is for SQLite houses. For PostgreSQL, use {postgres_tool}.")
+    return settings.database

@@ -56,11 +56,9 @@ async def _serve(settings: Settings, while_used: bool) -> None:
 
 
 def _greet(settings: Settings, own_url: str, friends_url: str | None) -> None:
-    from gamehouse_server.store.database import describe
-
     lines = [
         f"{settings.house_name} is open at {own_url}",
-        f"Its records are in {describe(settings.database)}",
+        f"Its records are in {settings.database_name}",
     ]
     if friends_url:
         lines.append(f"Friends on your network type:  gamehouse play --server {friends_url}")

@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from gamehouse_server.errors import OperatorError
+from gamehouse_server.settings import name_of
 from gamehouse_server.store.migrate import REVISIONS, stored_revision
 
 READERS = 3  # threads, each with a connection
@@ -42,7 +43,7 @@ def open_for_reading(location: Location) -> Iterator[sa.Engine]:
             with engine.begin() as db:
                 revision = stored_revision(db)
             if revision is None:
-                raise OperatorError(f"There is no house in {describe(location)}.")
+                raise OperatorError(f"There is no house in {name_of(location)}.")
             if revision != REVISIONS[-1]:
                 raise OperatorError("This house is from an older version. Serve it once, to upgrade it.")
             yield engine
@@ -56,13 +57,7 @@ def explained(location: Location) -> Iterator[None]:
     try:
         yield
     except sa.exc.DBAPIError as error:
-        raise OperatorError(f"Cannot use the database {describe(location)}: {cause_of(error)}") from error
-
-
-def describe(location: Location) -> str:
-    if isinstance(location, Path):
-        return str(location)
-    return sa.make_url(location).set(query={}).render_as_string(hide_password=True)
+        raise OperatorError(f"Cannot use the database {name_of(location)}: {cause_of(error)}") from error
 
 
 def cause_of(error: BaseException) -> str:

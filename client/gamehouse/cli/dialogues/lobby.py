@@ -2,7 +2,7 @@
 
 import shlex
 
-from gamehouse.cli.text import counted
+from gamehouse.cli.text import columns, counted
 from gamehouse.cli.visit import Visit
 from gamehouse.protocol.money import dollars
 from gamehouse.sdk import Table
@@ -15,10 +15,8 @@ async def list_tables(visit: Visit) -> None:
     if not tables:
         say("No public table is open. `gamehouse play` opens one.")
         return
-    rows = [_HEADINGS, *(_row(table) for table in tables)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    for line in columns(_HEADINGS, map(_row, tables)):
+        say(line)
 
 
 def invite_friends(visit: Visit, table: Table) -> None:
