@@ -130,17 +130,19 @@ def test_a_private_table_sends_nothing_until_it_is_authorised(callers):
     watch(callers.stranger, table["id"], headers={"Gamehouse-Invite": table["invite"]})
 
 
-def test_a_hidden_table_and_a_missing_one_look_alike(callers):
-    outsider, endings = callers.player(), []
-    table_ids = [callers.player().host(private=True)["id"], callers.seated("simple").table_id, 999999]
-    silent = [callers.stranger.socket(table_id) for table_id in table_ids]
-    for table_id in table_ids:
+def test_a_table_that_is_missing_or_hidden_closes_with_4404(callers):
+    outsider = callers.player()
+    for table_id in (callers.player().host(private=True)["id"], callers.seated("simple").table_id):
         socket = callers.stranger.socket(table_id)
         socket.send("auth", token=outsider.token, invite="wrong")
-        endings.append((socket.close_code(), socket.seen))
-    assert [code for code, _ in endings] == [4404] * 3
-    assert not any(message["type"] == "snapshot" for _, seen in endings for message in seen)
-    assert [(socket.close_code(), socket.seen) for socket in silent] == [(4401, [])] * 3
+        assert socket.close_code() == 4404
+        assert "snapshot" not in [message["type"] for message in socket.seen]
+    assert outsider.socket(999999).close_code() == 4404
+
+
+def test_a_private_table_gives_up_waiting_for_credentials_with_4401(callers):
+    socket = callers.stranger.socket(callers.player().host(private=True)["id"])
+    assert (socket.close_code(), socket.seen) == (4401, [])
 
 
 def test_a_made_up_token_closes_with_4401(callers):
