@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import TypeVar
 
+MAX_ANSWER_CHARS = 1000  # several times the longest field, and short enough to convert to a number at once
+
 Choice = TypeVar("Choice")
 
 _LOOKALIKES = str.maketrans("\u2212\u2013\u066b\u066c\u2019", "--.,'")
@@ -30,6 +32,12 @@ def one_of(typed: str, choices: Mapping[str, Choice], reason: str) -> Choice:
 
 def yes_or_no(typed: str) -> bool:
     return one_of(typed, {"y": True, "yes": True, "n": False, "no": False}, "Please answer Y or N.")
+
+
+def payout_number(typed: str) -> int:
+    if number := re.fullmatch(r"(?:gh[- ]?|#)?0*([1-9][0-9]{0,8}),?", plain(typed)):
+        return int(number[1])
+    raise AskAgain(f"{typed} is not a payout's number or reference, such as 12 or GH-000012.")
 
 
 def whole_number(typed: str, lowest: int, highest: int) -> int:

@@ -9,9 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Literal, TypeVar
 
-from gamehouse.cli.answers import AskAgain
-
-MAX_ANSWER_CHARS = 1000  # several times the longest field, and short enough to convert to a number at once
+from gamehouse.cli.answers import MAX_ANSWER_CHARS, AskAgain
 
 Tone = Literal["plain", "heading", "win", "loss", "golden", "notice", "aside"]
 Value = TypeVar("Value")

@@ -5,9 +5,15 @@ import sys
 import typer
 
 from gamehouse.cli.commands.balance import balance
+from gamehouse.cli.commands.cashout import cashout
 from gamehouse.cli.commands.host import host
+from gamehouse.cli.commands.limits import limits
+from gamehouse.cli.commands.password import password
 from gamehouse.cli.commands.play import play
+from gamehouse.cli.commands.standings import standings
+from gamehouse.cli.commands.statement import statement
 from gamehouse.cli.commands.tables import tables
+from gamehouse.cli.commands.verify import verify
 from gamehouse.cli.commands.watch import watch
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.text import harmless
@@ -20,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, tables, host, watch, balance):
+for command in (play, tables, host, watch, balance, statement, cashout, standings, verify, limits, password):
     app.command()(command)
 
 

@@ -1,8 +1,24 @@
 """The options that several commands take."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
 import typer
+
+from gamehouse.cli.answers import MAX_ANSWER_CHARS, AskAgain
+from gamehouse.cli.failure import Failure
+
+Value = TypeVar("Value")
+
+
+def read_flag(flag: str, typed: str, reader: Callable[[str], Value]) -> Value:
+    """Reads a flag as a dialogue reads an answer, except that it cannot ask again."""
+    try:
+        if len(typed) > MAX_ANSWER_CHARS:
+            raise AskAgain("That is too long.")
+        return reader(typed)
+    except AskAgain as reason:
+        raise Failure(f"{flag}: {reason}") from None
 
 
 def _unless_blank(text: str | None) -> str | None:

@@ -3,9 +3,11 @@
 import asyncio
 import os
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
-from gamehouse.cli.console import MAX_ANSWER_CHARS, Console, Tone
+from gamehouse.cli.answers import MAX_ANSWER_CHARS
+from gamehouse.cli.console import Console, Tone
+from gamehouse.cli.echo import typing_hidden
 from gamehouse.cli.text import harmless
 
 
@@ -36,11 +38,14 @@ class PipedConsole(Console):
     async def read(self, prompt: str, *, secret: bool = False) -> str:
         self._prompt = prompt
         try:
-            self._show_prompt()
-            line = await self._peek()
+            with ExitStack() as until_answered:
+                if secret and os.isatty(0):
+                    until_answered.enter_context(typing_hidden())
+                self._show_prompt()
+                line = await self._peek()
             self._lines.popleft()
             self._show_prompt()
-            if os.isatty(0):  # which has echoed the answer already
+            if os.isatty(0) and not secret:  # which has echoed the answer already
                 self._prompt_is_shown = False
             elif not secret:
                 print(harmless(line), end="")

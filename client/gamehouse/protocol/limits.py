@@ -7,7 +7,7 @@ from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field
 
 from gamehouse.protocol.fields import Answer, Cents, Request
 
-_LAST_YEAR = 2999  # a later time cannot be converted between all zones
+LAST_YEAR = 2999  # a later time cannot be converted between all zones
 
 
 def _written_out(time: object) -> object:
@@ -17,8 +17,8 @@ def _written_out(time: object) -> object:
 
 
 def _in_utc(time: datetime) -> datetime:
-    if not 1970 <= time.year <= _LAST_YEAR:
-        raise ValueError(f"must be between the years 1970 and {_LAST_YEAR}")
+    if not 1970 <= time.year <= LAST_YEAR:
+        raise ValueError(f"must be between the years 1970 and {LAST_YEAR}")
     return time.astimezone(UTC)
 
 

@@ -30,6 +30,7 @@ class Verifier:
 
     def __init__(self, table_id: int, game: GameName, draws: bool = True) -> None:
         self.rounds = 0  # settled and found right
+        self.void_round: int | None = None  # one that people had bet on, and that will never be drawn
         self._table_id = table_id
         self._game = game
         self._draws = draws
@@ -41,7 +42,6 @@ class Verifier:
         self._seat_cents: dict[int, int] = {}  # each leaves out its stake in play
         self._bots: set[int] = set()
         self._bets: dict[int, BetPlaced] = {}
-        self._void = False
 
     def check(self, event: AnyEvent) -> None:
         self.count(event.seq)
@@ -65,6 +65,10 @@ class Verifier:
         self._require(seq == self._seq + 1, f"event {self._seq + 1} is missing")
         self._seq = seq
 
+    def require_all_up_to(self, seq: int) -> None:
+        """A history that stops short could be hiding the round that fails."""
+        self._require(self._seq >= seq, f"event {self._seq + 1} is missing")
+
     def _require(self, holds: bool, fault: str) -> None:
         if not holds:
             raise Discrepancy(fault, self.rounds + 1)
@@ -74,7 +78,8 @@ class Verifier:
         due_cents = self._seat_cents.pop(left.seat)
         if bet := self._bets.pop(left.seat, None):
             # Only restoring a backup voids a person's bet, and then the die is never rolled.
-            self._void |= left.seat not in self._bots
+            if left.seat not in self._bots:
+                self.void_round = bet.round
             self._require(
                 left.seat in self._bots or left.reason == "removed", f"seat {left.seat}'s bet vanished"
             )
@@ -112,7 +117,7 @@ class Verifier:
         opened = self._opened
         if opened is None or opened.round != settled.round:
             raise Discrepancy(f"round {settled.round} settled, but was not open", self.rounds + 1)
-        self._require(not self._void, "it settled without a bet that a person had placed")
+        self._require(self.void_round is None, "it settled without a bet that a person had placed")
         self._check_draw(opened, settled)
         bets = [bet for _, bet in sorted(self._bets.items())]
         results = sorted(settled.results, key=lambda result: result.seat)

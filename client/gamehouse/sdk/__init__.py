@@ -1,6 +1,6 @@
 """The SDK's whole public surface. Import it from `gamehouse`."""
 
-from gamehouse.protocol.cashier import Payout
+from gamehouse.protocol.cashier import Movement, Payout, Standing
 from gamehouse.protocol.events import (
     BetPlaced,
     ClockStarted,
@@ -14,6 +14,7 @@ from gamehouse.protocol.events import (
     TableWaiting,
 )
 from gamehouse.protocol.house import GameInfo, HouseInfo
+from gamehouse.protocol.limits import Limits
 from gamehouse.protocol.players import Player
 from gamehouse.protocol.socket import Snapshot
 from gamehouse.protocol.tables import BetReceipt, Departure, Place, Seat, Table
@@ -43,6 +44,7 @@ from gamehouse.sdk._errors import (
     Unreachable,
     WrongRound,
 )
+from gamehouse.sdk._history import Verification
 
 __all__ = [
     "AlreadyBet",
@@ -62,7 +64,9 @@ __all__ = [
     "HouseInfo",
     "InsufficientFunds",
     "Invalid",
+    "Limits",
     "LossLimit",
+    "Movement",
     "NicTaken",
     "NoGoldenTicket",
     "NotFound",
@@ -80,6 +84,7 @@ __all__ = [
     "SeatTaken",
     "ShutOut",
     "Snapshot",
+    "Standing",
     "Table",
     "TableClosed",
     "TableFull",
@@ -88,5 +93,6 @@ __all__ = [
     "Unavailable",
     "UnexpectedAnswer",
     "Unreachable",
+    "Verification",
     "WrongRound",
 ]

@@ -1,19 +1,21 @@
 """One player's, or one onlooker's, way into a house."""
 
 from collections.abc import AsyncGenerator, Callable
-from typing import Any, Self
+from datetime import datetime
+from typing import Self
 
 from pydantic import ValidationError
 
-from gamehouse.protocol.cashier import CashOut, Payout, PayoutMethod
+from gamehouse.protocol.cashier import CashOut, Movement, Payout, PayoutMethod, Standing
 from gamehouse.protocol.events import AnyEvent
 from gamehouse.protocol.fields import GameName, Page
 from gamehouse.protocol.house import HouseInfo
+from gamehouse.protocol.limits import Limits, SetLimits
 from gamehouse.protocol.players import Deposit, LogIn, Login, NewGuest, Player, SetPassword, SignUp
 from gamehouse.protocol.socket import Snapshot
 from gamehouse.protocol.tables import BetReceipt, Departure, HostTable, Place, PlaceBet, Table, TakeSeat
 from gamehouse.sdk._errors import invalid_request
-from gamehouse.sdk._events import read_event
+from gamehouse.sdk._history import Verification, history, verify
 from gamehouse.sdk._line import Line, Model
 
 
@@ -107,14 +109,7 @@ class Client:
 
     async def tables(self) -> list[Table]:
         """Every open public table."""
-        tables: list[Table] = []
-        cursor = None
-        while True:
-            response = await self._line.send("GET", "v1/tables", query={"cursor": cursor})
-            page = self._line.read(Page[Table], response)
-            tables += page.items
-            if (cursor := page.next_cursor) is None:
-                return tables
+        return [table async for table in self._line.every(Page[Table], "v1/tables")]
 
     async def table(self, table_id: int, *, invite: str | None = None) -> Table:
         return self._line.read(Table, await self._line.send("GET", f"v1/tables/{table_id}", invite=invite))
@@ -184,19 +179,13 @@ class Client:
         self, table_id: int, *, after: int = 0, invite: str | None = None
     ) -> AsyncGenerator[AnyEvent]:
         """The table's history so far, oldest first, from the event after `after`."""
-        while True:
-            path = f"v1/tables/{table_id}/events"
-            response = await self._line.send("GET", path, query={"after": after}, invite=invite)
-            page = self._line.read(Page[dict[str, Any]], response)
-            for fields in page.items:
-                try:
-                    after, event = fields["seq"], read_event(fields)
-                except (KeyError, ValidationError) as error:
-                    raise self._line.unexpected("something other than an event") from error
-                if event:
-                    yield event
-            if page.next_cursor is None or not page.items:
-                return
+        async for _, event in history(self._line, table_id, after, invite):
+            if event:
+                yield event
+
+    async def verify(self, table_id: int, *, invite: str | None = None) -> Verification:
+        """Works out every draw and payment again from the table's events, and stops at the first fault."""
+        return await verify(self._line, await self.table(table_id, invite=invite), invite)
 
     def watch(
         self, table_id: int, *, after: int | None = None, invite: str | None = None
@@ -216,9 +205,42 @@ class Client:
     async def payout(self, payout_id: int) -> Payout:
         return self._line.read(Payout, await self._line.send("GET", f"v1/payouts/{payout_id}"))
 
+    async def payouts(self) -> list[Payout]:
+        """The player's own, oldest first."""
+        return [payout async for payout in self._line.every(Page[Payout], "v1/payouts")]
+
     async def cheque(self, payout_id: int) -> str:
         """One self-contained, printable HTML page."""
         return (await self._line.send("GET", f"v1/payouts/{payout_id}/cheque")).text
+
+    def statement(self, *, newest_first: bool = False) -> AsyncGenerator[Movement]:
+        """Every movement of the player's money, with the balance after it."""
+        return self._line.every(
+            Page[Movement], "v1/me/statement", order="newest" if newest_first else "oldest"
+        )
+
+    async def statement_csv(self) -> str:
+        return (await self._line.send("GET", "v1/me/statement", query={"format": "csv"})).text
+
+    async def standings(self) -> list[Standing]:
+        """Every signed-up player by net winnings, best first."""
+        return [standing async for standing in self._line.every(Page[Standing], "v1/standings")]
+
+    async def limits(self) -> Limits:
+        """The limits that the player has set on themselves."""
+        return self._line.read(Limits, await self._line.send("GET", "v1/me/limits"))
+
+    async def limit_daily_loss(self, cents: int | None) -> Limits:
+        """None lifts the limit. Lifting or raising one takes 24 hours."""
+        return await self._change_limits(daily_loss_cents=cents)
+
+    async def shut_out(self, until: datetime | None) -> Limits:
+        """`until` needs a time zone. None, or an earlier time, takes up to 24 hours."""
+        return await self._change_limits(shut_out_until=until)
+
+    async def _change_limits(self, **changes: object) -> Limits:
+        body = _checked(SetLimits, changes)
+        return self._line.read(Limits, await self._line.send("PATCH", "v1/me/limits", body))
 
     async def _enter(self, path: str, body: NewGuest | LogIn) -> Player:
         response = await self._line.send("POST", path, body, keyed=not isinstance(body, LogIn))
@@ -228,7 +250,11 @@ class Client:
 
 
 def _request(model: type[Model], **fields: object) -> Model:
+    return _checked(model, {name: value for name, value in fields.items() if value is not None})
+
+
+def _checked(model: type[Model], fields: dict[str, object]) -> Model:
     try:
-        return model(**{name: value for name, value in fields.items() if value is not None})
+        return model(**fields)
     except ValidationError as error:
         raise invalid_request(error) from None

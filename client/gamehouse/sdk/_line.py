@@ -1,13 +1,13 @@
 """The line to one house: its address, its credentials, and requests that are safe to repeat."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from gamehouse.protocol.fields import plain_code
+from gamehouse.protocol.fields import MAX_PAGE_ITEMS, Page, plain_code
 from gamehouse.protocol.players import IDEMPOTENCY_HEADER
 from gamehouse.protocol.problems import Refused
 from gamehouse.protocol.tables import INVITE_HEADER
@@ -123,7 +123,7 @@ class Line:
             path,
             headers=headers,
             params={name: value for name, value in (query or {}).items() if value is not None},
-            json=body.model_dump(mode="json", exclude_none=True) if body else None,
+            json=body.model_dump(mode="json", exclude_unset=True) if body else None,
             timeout=httpx.Timeout(self.timeout_seconds, read=self.timeout_seconds + wait_seconds),
         )
         backoff, failures = Backoff(self.retry_seconds if repeatable else 0), 0
@@ -137,6 +137,19 @@ class Line:
                     self.report(connected=False)
                 if not await self.pause_after(error, backoff):
                     raise
+
+    async def every(self, shape: type[Page[Model]], path: str, **query: str) -> AsyncGenerator[Model]:
+        """A list's items, fetched a page at a time."""
+        cursor = None
+        while True:
+            response = await self.send(
+                "GET", path, query={**query, "cursor": cursor, "limit": MAX_PAGE_ITEMS}
+            )
+            page = self.read(shape, response)
+            for item in page.items:
+                yield item
+            if (cursor := page.next_cursor) is None:
+                return
 
     async def pause_after(self, error: GameHouseError, backoff: Backoff) -> bool:
         """Whether to try again, having waited for as long as `error` calls for."""

@@ -84,6 +84,8 @@ def _close_code(closed: ConnectionClosed) -> int | None:
 def _error_for(line: Line, table_id: int, cause: Exception) -> GameHouseError:
     if isinstance(cause, InvalidStatus):
         response = cause.response
+        if response.status_code == 500:  # what a house that is stopping answers to a half-opened socket
+            return line.unreachable("the connection could not be opened")
         retry_after = response.headers.get("Retry-After", "")
         return line.error_for(response.status_code, bytes(response.body), retry_after)
     if not isinstance(cause, ConnectionClosed):

@@ -1,11 +1,10 @@
 """The operator's commands about money: payouts, the report and the odds."""
 
-import re
 from typing import Annotated, Literal
 
 import typer
 
-from gamehouse.cli.answers import plain
+from gamehouse.cli.answers import AskAgain, payout_number
 from gamehouse.protocol.admin import PayoutRecord
 from gamehouse.protocol.cashier import PayoutStatus
 from gamehouse.protocol.money import dollars
@@ -96,9 +95,10 @@ def odds(settings: Settings) -> None:
 
 
 def _payout_id(typed: str) -> int:
-    if number := re.fullmatch(r"(?:gh-?|#)?0*([1-9][0-9]{0,8}),?", plain(typed)):
-        return int(number[1])
-    raise OperatorError(f"{typed} is not a payout's number or reference, such as 12 or GH-000012.")
+    try:
+        return payout_number(typed)
+    except AskAgain as reason:
+        raise OperatorError(str(reason)) from None
 
 
 def _decide(office: Office, payout_id: int, status: PayoutStatus) -> None:

@@ -1,4 +1,4 @@
-"""Signing up and logging in."""
+"""Signing up, logging in, and passwords."""
 
 import os
 from functools import partial
@@ -11,7 +11,7 @@ from gamehouse.cli.answers import AskAgain, yes_or_no
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.visit import Visit, undisturbed
 from gamehouse.protocol.fields import Address, Name, Nic, Password
-from gamehouse.sdk import Player, Refusal, Unauthenticated
+from gamehouse.sdk import Forbidden, Player, Refusal, Unauthenticated
 
 
 async def enter(visit: Visit) -> Player:
@@ -26,6 +26,9 @@ async def enter(visit: Visit) -> Player:
             if visit.house.sign_ups_open:
                 return await _sign_up(visit)
             visit.console.say("The House is not taking new players now...", "notice")
+        except Forbidden:  # no other answer would change a ban
+            visit.client.token = None
+            raise
         except Refusal as refusal:
             visit.console.say(refusal.detail, "notice")
 
@@ -47,6 +50,38 @@ async def resume(visit: Visit, nic: str | None) -> Player | None:
     return None
 
 
+async def look_on(visit: Visit, nic: str | None = None) -> None:
+    """A saved login opens the private tables that its player knows. Without one, the rest can be seen."""
+    try:
+        await resume(visit, nic or visit.logins.last_nic())
+    except Forbidden:
+        visit.client.token = None
+
+
+async def change_password(visit: Visit, nic: str | None) -> None:
+    console = visit.console
+    nic = nic or visit.logins.last_nic() or await console.ask("NIC: ", _read_nic)
+    player, present = await resume(visit, nic), os.environ.get("GAMEHOUSE_PASSWORD")
+    if player is None:
+        present = present or await console.ask("Present password: ", _read_password, secret=True)
+        player = await visit.client.log_in(nic, present)
+        _remember(visit, nic)
+    elif not present:
+        prompt = "Present password (Enter if you have none): "
+        present = await console.ask(prompt, _read_password_if_any, secret=True)
+    while True:
+        password = await console.ask("New password: ", _read_password, secret=True)
+        if password == await console.ask("New password again: ", _read_password, secret=True):
+            break
+        console.say("Those two differ.", "notice")
+    try:
+        await undisturbed(visit.client.set_password(password, old_password=present))
+    except Forbidden as refusal:
+        reason = refusal.detail if present else "This account has a password."
+        raise Failure(f"{reason} If you have forgotten it, ask the host to reset it.") from None
+    console.say(f"{player.name}, your password is changed. Your logins on other machines have ended.", "win")
+
+
 async def _sign_up(visit: Visit) -> Player:
     console = visit.console
     console.say("You need to sign up first...")
@@ -59,7 +94,7 @@ async def _sign_up(visit: Visit) -> Player:
     password = os.environ.get("GAMEHOUSE_PASSWORD") or None
     if console.live and not password:
         console.say("A password lets you log in from another machine. Enter goes without.", "aside")
-        password = await console.ask("Password: ", lambda typed: typed and _read_password(typed), secret=True)
+        password = await console.ask("Password: ", _read_password_if_any, secret=True)
 
     async def register() -> Player:
         player = await visit.client.sign_up(
@@ -67,7 +102,7 @@ async def _sign_up(visit: Visit) -> Player:
             nic=nic,
             address=address,
             initial_balance_cents=balance_cents,
-            password=password or None,
+            password=password,
         )
         console.say("Sign up successful...")
         _remember(visit, nic)
@@ -103,6 +138,10 @@ def _read_field(label: str, field: Any, typed: str) -> str:
             raise AskAgain(f"The {label} can have {first['ctx']['max_length']} characters at most.") from None
         raise AskAgain(f"The {label} {first.get('ctx', {}).get('error', 'must not be blank')}.") from None
     return text
+
+
+def _read_password_if_any(typed: str) -> str | None:
+    return _read_password(typed) if typed else None
 
 
 _read_nic = partial(_read_field, "NIC", Nic)

@@ -11,7 +11,7 @@ from gamehouse.cli.failure import Failure
 from gamehouse.cli.home import home
 from gamehouse.cli.text import counted
 from gamehouse.cli.visit import Visit, undisturbed
-from gamehouse.protocol.cashier import MIN_PAYOUT_CENTS, tax_on
+from gamehouse.protocol.cashier import tax_on
 from gamehouse.protocol.money import dollars, short_figures
 from gamehouse.sdk import Invalid, Payout, Player
 
@@ -47,38 +47,41 @@ async def offer_deposit(visit: Visit, player: Player, needed_cents: int) -> Play
     return await undisturbed(visit.client.deposit(await console.ask("Deposit: ", reader)))
 
 
-async def cash_out(visit: Visit, gross_cents: int) -> None:
+async def cash_out(visit: Visit, gross_cents: int, wallet_cents: int) -> None:
     """Quotes the tax on this much of the wallet, and pays it out as the player chooses, or not at all."""
-    console, percent = visit.console, visit.house.tax_percent
-    if gross_cents < MIN_PAYOUT_CENTS:
-        say_kept(visit, gross_cents)
-        return
-    tax_cents = tax_on(gross_cents, percent)
-    gross, tax, net = map(short_figures, (gross_cents, tax_cents, gross_cents - tax_cents))
-    console.say(f"Tax ({percent:g}%) on your Remaining Balance of {gross} is {tax}...")
+    console, net = visit.console, short_figures(quote_tax(visit, gross_cents, wallet_cents))
     question = f"Take {net} by [B]ank transfer or [C]heque, or [K]eep it all in the House? "
     while True:
         match await console.ask(question, lambda typed: one_of(typed, _CHOICES, "Please answer B, C or K.")):
             case "keep":
-                say_kept(visit, gross_cents)
+                say_kept(visit, wallet_cents)
                 return
             case "cheque":
-                await undisturbed(_pay_by_cheque(visit, gross_cents))
+                await undisturbed(pay_by_cheque(visit, gross_cents))
                 return
             case "bank_transfer":
                 while account := await console.ask("Bank account: ", str.strip):
                     try:
-                        await undisturbed(_pay_by_transfer(visit, gross_cents, account))
+                        await undisturbed(pay_by_transfer(visit, gross_cents, account))
                         return
                     except Invalid as refusal:
                         console.say(refusal.detail, "notice")
+
+
+def quote_tax(visit: Visit, gross_cents: int, wallet_cents: int) -> int:
+    """Returns what is left after it."""
+    percent = visit.house.tax_percent
+    tax_cents = tax_on(gross_cents, percent)
+    taxed = ("your Remaining Balance of " if gross_cents == wallet_cents else "") + short_figures(gross_cents)
+    visit.console.say(f"Tax ({percent:g}%) on {taxed} is {short_figures(tax_cents)}...")
+    return gross_cents - tax_cents
 
 
 def say_kept(visit: Visit, wallet_cents: int) -> None:
     visit.console.say(f"Your Balance of {short_figures(wallet_cents)} is kept in your wallet...")
 
 
-async def _pay_by_transfer(visit: Visit, gross_cents: int, account: str) -> None:
+async def pay_by_transfer(visit: Visit, gross_cents: int, account: str) -> None:
     payout = await visit.client.cash_out("bank_transfer", amount_cents=gross_cents, account=account)
     net = short_figures(payout.net_cents)
     visit.console.say(
@@ -86,8 +89,11 @@ async def _pay_by_transfer(visit: Visit, gross_cents: int, account: str) -> None
     )
 
 
-async def _pay_by_cheque(visit: Visit, gross_cents: int) -> None:
-    payout = await visit.client.cash_out("cheque", amount_cents=gross_cents)
+async def pay_by_cheque(visit: Visit, gross_cents: int) -> None:
+    await fetch_cheque(visit, await visit.client.cash_out("cheque", amount_cents=gross_cents))
+
+
+async def fetch_cheque(visit: Visit, payout: Payout) -> None:
     file = _save_cheque(payout, await visit.client.cheque(payout.id))
     visit.console.say(f"Your cheque for {short_figures(payout.net_cents)} is saved as {file}...", "win")
 
@@ -107,5 +113,6 @@ def _save_cheque(payout: Payout, page: str) -> Path:
                 reason = error.strerror
                 break
     raise Failure(
-        f"The house has recorded your cheque as {payout.reference}, but it cannot be saved: {reason}."
+        f"The house has recorded your cheque as {payout.reference}, but it cannot be saved: {reason}. "
+        f"`gamehouse cashout --reprint {payout.id}` fetches it again."
     )

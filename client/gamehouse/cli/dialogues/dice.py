@@ -1,6 +1,7 @@
 """An evening at dice: in at the door, from table to table, and out by way of the cashier."""
 
 import asyncio
+from contextlib import suppress
 
 from gamehouse.cli.answers import yes_or_no
 from gamehouse.cli.dialogues.account import enter
@@ -9,8 +10,19 @@ from gamehouse.cli.dialogues.sitting import Sitting
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.text import counted
 from gamehouse.cli.visit import PARTING_SECONDS, WALKING_AWAY, Visit, undisturbed
+from gamehouse.protocol.cashier import MIN_PAYOUT_CENTS
 from gamehouse.protocol.money import short_figures
-from gamehouse.sdk import AlreadySeated, GoldenLock, Place, Player, Refusal, Table
+from gamehouse.sdk import (
+    AlreadySeated,
+    GoldenLock,
+    LossLimit,
+    Place,
+    Player,
+    Refusal,
+    ShutOut,
+    Table,
+    Unauthenticated,
+)
 
 _PROCEED = "Do you want to proceed[Y/N]? "
 
@@ -23,6 +35,13 @@ async def play(visit: Visit, table_id: int | None, invite: str | None) -> None:
     except WALKING_AWAY:
         if visit.client.token:
             await evening.walk_away()
+    except Unauthenticated:
+        with suppress(Unauthenticated):
+            await visit.client.me()  # a socket closes in the same way for a ban, which this names
+        raise Failure(
+            "Your login has ended, as it does when your password is changed or reset. "
+            "Your money is safe: `gamehouse play` logs in again."
+        ) from None
     finally:
         await evening.stand_up()
     visit.console.say("Thank you for playing...")
@@ -38,13 +57,20 @@ class _Evening:
 
     async def spend(self, player: Player, table_id: int | None, invite: str | None) -> None:
         self._invite = invite
-        sitting = await self._first_seat(player, table_id)
+        try:
+            sitting = await self._first_seat(player, table_id)
+        except (LossLimit, ShutOut) as refusal:  # neither closes the way to the cashier
+            self._console.say(refusal.detail, "notice")
+            sitting = None
         while sitting:
             await sitting.play_round()
             sitting = await self._between_rounds(sitting)
         await self._leave(autoplay=False)
-        if wallet_cents := (await self._client.me()).wallet_cents:
-            await cash_out(self._visit, wallet_cents)
+        wallet_cents = (await self._client.me()).wallet_cents
+        if wallet_cents >= MIN_PAYOUT_CENTS:
+            await cash_out(self._visit, wallet_cents, wallet_cents)
+        elif wallet_cents:
+            say_kept(self._visit, wallet_cents)
         else:
             self._console.say("You have no money left...", "loss")
 
@@ -97,6 +123,7 @@ class _Evening:
             return None
         if (
             sitting.won
+            and player.place  # else the host has just unseated them, or ended the night
             and sitting.table.game == "dice"
             and (golden := await self._offer_golden(sitting, player))
         ):

@@ -6,7 +6,7 @@ from functools import partial
 from gamehouse.cli.amounts import cents_between
 from gamehouse.cli.answers import whole_number, yes_or_no
 from gamehouse.cli.console import Console
-from gamehouse.cli.dialogues.solo import SoloSeat
+from gamehouse.cli.dialogues.solo import SeatClosed, SoloSeat
 from gamehouse.cli.visit import WALKING_AWAY, Visit, undisturbed
 from gamehouse.protocol.money import figures
 
@@ -18,7 +18,7 @@ async def play(visit: Visit) -> None:
     console.say("Lottery", "heading")
     console.say(f"Each play costs ${figures(price_cents)}.")
     seat = None
-    with suppress(*WALKING_AWAY):
+    with suppress(SeatClosed, *WALKING_AWAY):
         balance_cents = None
         if visit.house.starting_balance_cents is None:
             reader = partial(cents_between, least_cents=price_cents)

@@ -6,7 +6,7 @@ from functools import partial
 from gamehouse.cli.amounts import NotAnAmount, cents
 from gamehouse.cli.answers import whole_number
 from gamehouse.cli.console import Console
-from gamehouse.cli.dialogues.solo import SoloSeat
+from gamehouse.cli.dialogues.solo import SeatClosed, SoloSeat
 from gamehouse.cli.visit import WALKING_AWAY, Visit, undisturbed
 from gamehouse.protocol.fields import MAX_AMOUNT_CENTS, MAX_GUESS
 from gamehouse.protocol.money import figures
@@ -22,6 +22,8 @@ async def play(visit: Visit, author: str | None, pause: bool) -> None:
             reader = partial(whole_number, lowest=-MAX_GUESS, highest=MAX_GUESS)
             guess = await console.ask("Guess a number between 1 and 10: ", reader)
             await undisturbed(_play_round(console, seat, guess, bet_cents))
+    except SeatClosed:
+        console.say(f"You leave with ${figures(seat.balance_cents)}")
     except WALKING_AWAY:
         console.say(f"You leave with ${figures(seat.balance_cents)}")
         pause = pause and not console.live  # whoever pressed Ctrl-C has pressed a key

@@ -27,6 +27,7 @@ _OVERTAKEN = ("wrong_round", "already_bet", "not_seated", "table_closed")
 _UNSEATED = {
     "missed": "You missed three rounds in a row, so your seat was given up...",
     "idle": "You were away for too long, so your seat was given up...",
+    "left": "You gave up this seat from somewhere else...",
     "removed": "The House has closed your seat...",
     "broke": "That is less than this table's smallest bet...",
 }
@@ -45,6 +46,7 @@ class Sitting:
         self._seat: Seat | None = seat if seat and seat.player_id == player_id else None
         self._wallet_cents = wallet_cents
         self._rounds_settled = 0
+        self._on_the_way_out = False
         self._typed: tuple[int, int, int] | None = None  # the round, number and amount last sent from here
         self._inbox: asyncio.Queue[events.AnyEvent | GameHouseError] = asyncio.Queue(_MAX_UNTOLD_EVENTS)
         self._arrived = asyncio.Event()
@@ -104,6 +106,7 @@ class Sitting:
 
     async def see_out(self) -> None:
         """Tells the rounds that are played between asking to leave and being let go."""
+        self._on_the_way_out = True
         await self._follow(until=lambda: self._seat is None)
 
     async def _take_turn(self, seat: Seat) -> bool:
@@ -136,10 +139,13 @@ class Sitting:
                 self.table.id, round=round, number=number, amount_cents=amount_cents, salt=self._visit.salt()
             )
         except Refusal as refusal:
-            if refusal.code in ("unauthenticated", "unavailable"):
+            if refusal.code in ("unauthenticated", "forbidden", "unavailable"):
                 raise
             if refusal.code not in _OVERTAKEN:
                 self._console.say(refusal.detail, "notice")
+                if self.rounds_left and refusal.code == "loss_limit":
+                    least = short_figures(self.table.min_bet_cents)
+                    self._console.say(f"Until your Golden rounds are played, you may still bet {least}...")
                 return False
             self._console.say("That bet came too late, and was not placed...", "notice")
             refused = True  # perhaps by a table that was waiting, and is back in the same round by now
@@ -193,7 +199,8 @@ class Sitting:
         match event:
             case events.SeatLeft() if event.seat == seat.seat:
                 self._seat = None
-                if event.reason in _UNSEATED and event.balance_cents + self._wallet_cents:
+                is_news = event.reason in _UNSEATED and not (event.reason == "left" and self._on_the_way_out)
+                if is_news and event.balance_cents + self._wallet_cents:
                     self._console.say(_UNSEATED[event.reason], "notice")
             case events.SeatTaken() | events.SeatLeft():
                 self._narrator.tell_company(event)

@@ -6,7 +6,11 @@ from contextlib import suppress
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.visit import PARTING_SECONDS, Visit
 from gamehouse.protocol.fields import GameName
-from gamehouse.sdk import GameHouseError, Place, Result
+from gamehouse.sdk import ClosedTable, GameHouseError, NotSeated, Place, Result
+
+
+class SeatClosed(Exception):
+    """The host has ended the game, and the player has been told."""
 
 
 class SoloSeat:
@@ -23,13 +27,17 @@ class SoloSeat:
 
     async def play(self, number: int, amount_cents: int | None = None) -> tuple[int, Result]:
         """The draw, and what it came to."""
-        receipt = await self._visit.client.bet(
-            self._table_id,
-            round=self._round,
-            number=number,
-            amount_cents=amount_cents,
-            salt=self._visit.salt(),
-        )
+        try:
+            receipt = await self._visit.client.bet(
+                self._table_id,
+                round=self._round,
+                number=number,
+                amount_cents=amount_cents,
+                salt=self._visit.salt(),
+            )
+        except (ClosedTable, NotSeated):
+            self._visit.console.say("The House has closed your seat, so nothing was bet.", "notice")
+            raise SeatClosed from None
         if receipt.settlement is None:
             raise Failure("The house took the bet but made no draw.")
         result = receipt.settlement.results[0]

@@ -2,7 +2,7 @@
 
 from contextlib import aclosing, suppress
 
-from gamehouse.cli.dialogues.account import resume
+from gamehouse.cli.dialogues.account import look_on
 from gamehouse.cli.dialogues.narrator import Narrator
 from gamehouse.cli.table_view import TableView
 from gamehouse.cli.visit import WALKING_AWAY, Visit
@@ -12,7 +12,7 @@ from gamehouse.sdk import Snapshot
 
 async def spectate(visit: Visit, table_id: int, invite: str | None) -> None:
     console = visit.console
-    await resume(visit, visit.logins.last_nic())  # which lets a host see their own private table
+    await look_on(visit)
     view = TableView(await visit.client.table(table_id, invite=invite))
     narrator = Narrator(console, view)
     console.status = lambda: " | ".join([*narrator.clock(), "Ctrl-C stops watching"])
