@@ -116,7 +116,7 @@ class World:
         self.model.started_at = self._well_since = self._now().timestamp()
         self.disk.ailing = False
         metrics = Metrics()
-        writer = Writer(self.disk.writing, self.disk.write, self._now, metrics.commit)
+        writer = Writer(self.disk.writing, self.disk.write, self._now, metrics)
         reader = Reader(self.disk.reading, self.disk.read)
         house = House(Services(self._settings, reader, writer, self._now, Chance, metrics))
         self._spawn(self._misfortunes())

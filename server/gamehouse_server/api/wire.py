@@ -7,10 +7,11 @@ ever. Here a frame is made once and written straight to each transport, whose bu
 
 import asyncio
 import socket
+import struct
 from collections.abc import Callable
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 
 from gamehouse.protocol.socket import CloseCode
@@ -20,8 +21,15 @@ OUTBOX_BYTES = 256 * 1024
 _KERNEL_OUTBOX_BYTES = 64 * 1024  # left alone, the kernel would keep megabytes more for a stalled reader
 _LINGER_SECONDS = 10  # for a closed socket's reader to take what is left
 
+# RFC 6455, section 5.2
+_FINAL, _MASKED, _TEXT = 0x80, 0x80, 0x1
+_SHORT_HEADER_BYTES = 6  # with a client's mask
+_MEDIUM_HEADER = struct.Struct("!BBH")
+
 
 def text_frame(text: bytes) -> bytes:
+    if 126 <= len(text) < 2**16:  # nearly all are
+        return _MEDIUM_HEADER.pack(_FINAL | _TEXT, 126, len(text)) + text
     return Frame(Opcode.TEXT, text).serialize(mask=False)
 
 
@@ -29,6 +37,21 @@ class Wire(WebSocketsSansIOProtocol):
     # Offered each text message first. Once it declines one it is dropped, so that nothing overtakes that
     # message on its way through ASGI.
     shortcut: Callable[[bytes], bool] | None = None
+
+    # Whether every read so far has been one whole frame, so that the parser is waiting for the next.
+    _between_frames = True
+
+    def data_received(self, data: bytes) -> None:
+        """A bet nearly always arrives as one short text frame in one read, which needs no parser."""
+        if self._between_frames and self.handshake_initiated:
+            length = len(data) - _SHORT_HEADER_BYTES
+            if not (0 <= length < 126 and data[0] & _FINAL and data[1] == _MASKED | length):
+                self._between_frames = False
+            elif (
+                data[0] == _FINAL | _TEXT and self.shortcut and self.shortcut(apply_mask(data[6:], data[2:6]))
+            ):
+                return
+        super().data_received(data)
 
     def write(self, frame: bytes) -> None:
         if not self.writable.is_set():
@@ -40,7 +63,7 @@ class Wire(WebSocketsSansIOProtocol):
         """Starts the closing handshake, and tells the application at once."""
         if self.close_sent or self.transport.is_closing():
             return
-        self.close_sent = True
+        self.close_sent, self.shortcut = True, None
         self.conn.send_close(code, reason)
         self.transport.write(b"".join(self.conn.data_to_send()))
         self.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": reason})

@@ -52,7 +52,7 @@ async def _serve(settings: Settings, while_used: bool) -> None:
         await asyncio.wait(map(asyncio.create_task, endings), return_when=asyncio.FIRST_COMPLETED)
     finally:
         await server.stop()
-        log.info("stopped")
+        log.debug("stopped")
 
 
 def _greet(settings: Settings, own_url: str, friends_url: str | None) -> None:

@@ -71,9 +71,7 @@ async def open_house(settings: Settings, chance: ChanceFactory) -> AsyncIterator
             migrate(writing)
         read = Reader(reading, stack.enter_context(ThreadPoolExecutor(database.READERS, "reader")))
         metrics = Metrics()
-        writer = Writer(
-            writing, stack.enter_context(ThreadPoolExecutor(1, "writer")), system_clock, metrics.commit
-        )
+        writer = Writer(writing, stack.enter_context(ThreadPoolExecutor(1, "writer")), system_clock, metrics)
         house = House(Services(settings, read, writer, system_clock, chance, metrics))
         stack.push_async_callback(house.stop)
         await house.start()

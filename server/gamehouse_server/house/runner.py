@@ -105,16 +105,17 @@ class Runner:
             else:
                 dealer.guards.pop(player_id, None)
         if work:
-            self._services.metrics.bets.inc(len(work.changes.senders))
             self._publish(News.of(dealer.table, work.bodies))
         for answered, reply in replies:
             answered(reply)
+        table = dealer.table
+        seats_changed = work is None or work.changes.needs_snapshot
+        if seats_changed or self._timer_at is None or (table.deadline and table.deadline < self._timer_at):
+            self._set_timer(dealer)
         if self._mailbox:
             self._enlist()
-        elif dealer.table.phase == "closed":
+        elif table.phase == "closed":
             self._retire(may_be_open=False)
-        else:
-            self._set_timer(dealer)
 
     def failed(self, refusal: Refusal) -> None:
         """Drops its memory, which may be ahead of the store. The next runner starts from what is stored."""
@@ -158,7 +159,7 @@ class Runner:
                     return partial(guards.guard_of, player_id=command.player_id, now=dealer.now)
                 self._work = work_of(dealer.table, dealer.take_changes())
                 return self._seating_job(dealer, command, reply, self._work)
-        if self._timer is None or (self._timer_at and dealer.now >= self._timer_at):
+        if self._timer_at is None or dealer.now >= self._timer_at:
             dealer.advance()
         self._work = work_of(dealer.table, dealer.take_changes()) if dealer.changes else None
         return self._work
@@ -185,7 +186,7 @@ class Runner:
     def _set_timer(self, dealer: Dealer) -> None:
         """An early timer is left alone: waking for nothing costs less than moving it each round."""
         at = dealer.next_wake()
-        if at is None or (self._timer and self._timer_at and self._timer_at <= at):
+        if at is None or (self._timer_at and self._timer_at <= at):
             return
         if self._timer:
             self._timer.cancel()
@@ -193,7 +194,7 @@ class Runner:
         self._timer, self._timer_at = asyncio.get_running_loop().call_later(seconds, self._wake), at
 
     def _wake(self) -> None:
-        self._timer = None
+        self._timer = self._timer_at = None
         self._enlist()
 
     def _retire(self, may_be_open: bool) -> None:

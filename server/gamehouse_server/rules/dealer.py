@@ -90,13 +90,14 @@ class Dealer:
             self._settle()
 
     def next_wake(self) -> datetime | None:
-        """When `advance` will next have something to do, if no command comes first."""
+        """When `advance` may next have something to do. Only a new deadline or seat brings that closer."""
         table = self.table
         if table.phase == "closed":
             return None
         if not self._idle_at:
             return self._closing_time()
-        times = [at for number, at in self._idle_at.items() if table.seats[number].bet is None]
+        # A seat that is past its idle time has a bet in play, and goes when that settles.
+        times = [at for number, at in self._idle_at.items() if at > self.now or not table.seats[number].bet]
         if table.deadline:
             times.append(table.deadline)
         return min(times)
@@ -179,9 +180,10 @@ class Dealer:
         already = len(ledger)
         apply(self.table, event, ledger)
         self.changes.events.append(event)
-        for entry in ledger[already:] if self.guards else ():
-            if guard := self.guards.get(entry.player_id):
-                guard.count(change_in_balance(entry.kind, entry.amount_cents), self.now)
+        if self.guards:
+            for entry in ledger[already:]:
+                if guard := self.guards.get(entry.player_id):
+                    guard.count(change_in_balance(entry.kind, entry.amount_cents), self.now)
 
     def _closing_time(self) -> datetime:
         return max([self._close_at, *self.holds.values()])
@@ -215,13 +217,15 @@ class Dealer:
 
     def _open_round(self) -> None:
         table, resuming = self.table, not self.table.settled
-        round = table.round if resuming else table.round + 1
+        round, promised = (
+            (table.round, table.commitment) if resuming else (table.round + 1, table.next_commitment)
+        )
         self._emit(
             events.RoundStarted(
                 seq=table.seq + 1,
                 at=self.now,
                 round=round,
-                commitment=commitment_to(self.chance.secret(round)),
+                commitment=promised or commitment_to(self.chance.secret(round)),
                 next_commitment=commitment_to(self.chance.secret(round + 1)),
                 salt=table.next_salt,
             )

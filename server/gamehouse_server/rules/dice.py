@@ -11,7 +11,9 @@ _FACES = range(1, 7)
 
 def _stake(number: int, amount_cents: int | None, min_bet_cents: int, balance_cents: int) -> int:
     require_number(number, _FACES)
-    if amount_cents is None or amount_cents < min_bet_cents:
+    if amount_cents is None:
+        raise invalid("amount_cents", "is required")
+    if amount_cents < min_bet_cents:
         raise invalid("amount_cents", f"the smallest bet here is {dollars(min_bet_cents)}")
     if amount_cents > balance_cents:
         raise Refusal("insufficient_funds", f"Your seat has only {dollars(balance_cents)}.")

@@ -50,7 +50,8 @@ def bet(dealer: Dealer, player_id: int, sent: PlaceBet) -> BetPlaced:
     adjusted = sent.amount_cents is not None and stake != sent.amount_cents
     placed = dealer.place(seat, sent.number, stake, sent.salt, adjusted=adjusted)
     dealer.changes.senders[placed.seq] = (player_id, sent.amount_cents)
-    dealer.advance()
+    if not table.awaits_a_bet():  # while it does, only a clock can move the table on
+        dealer.advance()
     return placed
 
 

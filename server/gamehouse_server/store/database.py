@@ -21,7 +21,13 @@ def writing_engine(location: Location) -> sa.Engine:
     """One connection, whose commits are on disk when they return."""
     if isinstance(location, str):
         return _postgres(location, pool_size=1, isolation_level="READ COMMITTED")
-    pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-16000")
+    pragmas = (
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "cache_size=-16000",
+        "wal_autocheckpoint=4000",
+    )
     return _sqlite(location, pool_size=1, begin="BEGIN IMMEDIATE", pragmas=pragmas)
 
 

@@ -41,7 +41,7 @@ class Work:
 def work_of(table: TableState, changes: Changes) -> Work:
     bodies, rows = [], []
     for event in changes.events:
-        body = event.model_dump_json()
+        body = event.__pydantic_serializer__.to_json(event).decode()  # `model_dump_json`, at half the cost
         settled_round = event.round if event.type == "round_settled" else None
         bodies.append(body)
         rows.append((table.id, event.seq, body, *changes.senders.get(event.seq, _NO_SENDER), settled_round))

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 import sqlalchemy as sa
 
+from gamehouse_server.metrics import Metrics
 from gamehouse_server.rules.refusal import Refusal, unavailable
 from gamehouse_server.store.database import cause_of
 from gamehouse_server.store.work import Work, record
@@ -45,13 +46,13 @@ class Writer:
         engine: sa.Engine,
         thread: Executor,
         clock: Callable[[], datetime],
-        measured: Callable[[int, float], None],
+        metrics: Metrics,
     ) -> None:
         self.healthy = True
         self._engine = engine
         self._thread = thread
         self._clock = clock
-        self._measured = measured
+        self._metrics = metrics
         self._waiting: list[Part] = []
         self._jobs_waiting = 0
         self._wanted = asyncio.Event()
@@ -118,7 +119,8 @@ class Writer:
         if not self.healthy:
             log.info("commits have recovered")
         self.healthy = True
-        self._measured(sum(len(work.bodies) for work in works) + len(jobs), loop.time() - started)
+        self._metrics.commit(sum(len(work.bodies) for work in works) + len(jobs), loop.time() - started)
+        self._metrics.bets.inc(sum(len(work.changes.senders) for work in works))
         for part, share in shares:
             try:
                 part.committed(None if isinstance(share, Work) else next(results))
