@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: play serve test lint wheel pins
+.PHONY: documents play serve test lint wheel pins
 
 play: $(VENV)/play.done
 	@$(BIN)/gamehouse play $(ARGS)
@@ -24,6 +24,9 @@ lint: $(VENV)/dev.done
 wheel: $(VENV)/dev.done
 	rm -rf dist
 	$(BIN)/python -m build --quiet
+
+documents: $(VENV)/dev.done
+	$(BIN)/python -m gamehouse_server.api.documents docs
 
 pins:
 	$(PIN) --output-file requirements/play.txt

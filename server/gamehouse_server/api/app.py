@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from gamehouse_server.api import socket
-from gamehouse_server.api.documents import add_documents
+from gamehouse_server.api.documents.pages import add_documents
 from gamehouse_server.api.gate import Gate
 from gamehouse_server.api.limits import Limiter
 from gamehouse_server.api.problems import answer_failures

@@ -26,7 +26,10 @@ VERSION = version("gamehouse")
 @router.get("/v1/house", responses=refusals())
 async def get_house(request: Request) -> HouseInfo:
     """The house's name, tax and limits, and the rules and odds of each game on offer."""
-    settings = house_of(request).settings
+    return house_info(house_of(request).settings)
+
+
+def house_info(settings: Settings) -> HouseInfo:
     return HouseInfo(
         name=settings.house_name,
         version=VERSION,
@@ -52,12 +55,14 @@ async def get_house(request: Request) -> HouseInfo:
     )
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", responses=refusals())
 async def check_alive() -> Health:
     """Answers while the process runs."""
     return Health(status="ok")
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", responses=refusals())
 async def check_ready(request: Request) -> Health:
     """Answers 200 while bets can be stored, and 503 while they cannot."""

@@ -1,0 +1,1 @@
+"""The API's descriptions of itself, made from the same models that it speaks."""
