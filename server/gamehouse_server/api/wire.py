@@ -89,6 +89,14 @@ class Wire(WebSocketsSansIOProtocol):
             self.shortcut = None
             super().send_receive_event_to_app()
 
+    def handle_cont(self, event: Frame) -> None:
+        if event.data or event.fin:  # empty fragments count toward no limit, so they are not kept
+            super().handle_cont(event)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.conn.parser.close()  # breaks a cycle, so that the memory is freed at once
+
     def handle_ping(self) -> None:
         if self.writable.is_set():
             super().handle_ping()
