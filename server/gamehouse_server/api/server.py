@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack
 
 import uvicorn
 
+from gamehouse_server.api import limits
 from gamehouse_server.api.app import create_app
-from gamehouse_server.api.limits import MAX_FRAME_BYTES, Limiter
+from gamehouse_server.api.connection import Connection
 from gamehouse_server.api.wire import Wire
 from gamehouse_server.errors import OperatorError
 from gamehouse_server.folder import Folder
@@ -16,7 +17,6 @@ from gamehouse_server.house.house import open_house
 from gamehouse_server.rules.chance import Chance, ChanceFactory
 from gamehouse_server.settings import Settings
 
-_KEEP_ALIVE_SECONDS = 75  # longer than any client's or proxy's, so that the server is never the one to race
 _SHUTDOWN_SECONDS = 2  # for requests under way to finish
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -38,7 +38,7 @@ class Server:
             address, self.port = listener.getsockname()[:2]
             self.url = url_of(_LOOPBACK_FOR.get(address, address), self.port)
 
-            app = create_app(Limiter(settings.unlimited_networks))
+            app = create_app(limits.Limiter(settings.unlimited_networks, settings.trusted_proxies))
             chosen_token = settings.admin_token and settings.admin_token.get_secret_value()
             app.state.admin_token_hash = token_hash(chosen_token or folder.make_admin_token())
             app.state.house = house = await stack.enter_async_context(open_house(settings, self._chance))
@@ -50,10 +50,13 @@ class Server:
                 log_level="warning",  # below this, uvicorn logs addresses and query strings
                 access_log=False,
                 server_header=False,
+                http=Connection,
                 ws=Wire,
-                ws_max_size=MAX_FRAME_BYTES,
+                ws_max_size=limits.MAX_FRAME_BYTES,
+                ws_ping_interval=limits.PING_SECONDS,
+                ws_ping_timeout=limits.PONG_SECONDS,
                 ws_per_message_deflate=False,
-                timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+                timeout_keep_alive=limits.KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
                 forwarded_allow_ips=["127.0.0.1", "::1", *map(str, settings.trusted_proxies)],
             )
