@@ -1,10 +1,11 @@
 """A house's data folder: who is serving it, where, and with what admin token."""
 
+import asyncio
 import json
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,19 +29,25 @@ class Folder:
         self._serving_file = path / "server.json"
         self._token_file = path / "admin-token"
 
+    def make(self) -> None:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unusable(error) from error
+
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def held(self, wait_seconds: float = _LOCK_WAIT_SECONDS) -> Iterator[None]:
         """Makes the folder if need be, and keeps any other server out of it."""
         lock = FileLock(self._lock_file, thread_local=False)
         try:
-            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock.acquire(_LOCK_WAIT_SECONDS)
+            self.make()
+            lock.acquire(wait_seconds)
         except Timeout:
             first = self._announced()
             where = f" (process {first.pid}, at {first.url})" if first else ""
             raise OperatorError(f"Another server is already using {self.path}{where}.") from None
         except OSError as error:
-            raise OperatorError(f"Cannot use the folder {self.path}: {error.strerror}.") from error
+            raise self._unusable(error) from error
         try:
             self._serving_file.unlink(missing_ok=True)  # left by one that was killed
             yield
@@ -64,11 +71,22 @@ class Folder:
         return self._token_file.read_text().strip() if self._token_file.exists() else None
 
     def make_admin_token(self) -> str:
-        token = self.admin_token()
-        if not token:
-            token = secrets.token_urlsafe(32)
-            _write_privately(self._token_file, f"{token}\n")
+        with FileLock(self._token_file.with_suffix(".lock")):  # nodes may start together in one folder
+            token = self.admin_token()
+            if not token:
+                token = secrets.token_urlsafe(32)
+                _write_privately(self._token_file, f"{token}\n")
         return token
+
+    async def announce_in_turn(self, url: str, database: str) -> None:
+        """Nodes may share a folder. One of them at a time is the one that the operator's commands find."""
+        while True:
+            with suppress(OperatorError), self.held(wait_seconds=0), self.announcing(url, database):
+                await asyncio.Event().wait()
+            await asyncio.sleep(1)
+
+    def _unusable(self, error: OSError) -> OperatorError:
+        return OperatorError(f"Cannot use the folder {self.path}: {error.strerror}.")
 
     def _announced(self) -> Serving | None:
         try:

@@ -4,7 +4,15 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, SecretStr
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from gamehouse.protocol.fields import MAX_AMOUNT_CENTS, GameName, Name
@@ -69,6 +77,9 @@ class Settings(BaseSettings):
     database_url: Annotated[SecretStr, AfterValidator(_postgres_only)] | None = Field(
         None, description="Keep the house in PostgreSQL, not in SQLite in the folder."
     )
+    nats_url: SecretStr | None = Field(
+        None, description="Join a cluster: every node with this NATS and this database is one house."
+    )
     seed: int | None = Field(None, description="Makes every draw repeatable, and so predictable.")
     admin_token: Annotated[SecretStr, AfterValidator(_fit_for_a_header)] | None = Field(
         None, description="The admin API's token. Otherwise one is made, and kept in the folder."
@@ -99,9 +110,20 @@ class Settings(BaseSettings):
         "info", description="The least that is logged: debug, info, warning or error."
     )
 
+    @field_validator("nats_url")
+    @classmethod
+    def _needs_postgres(cls, url: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if url and not info.data.get("database_url"):
+            raise ValueError("a cluster also needs --database-url, since its nodes share PostgreSQL")
+        return url
+
     @property
     def database(self) -> Path | str:
-        return self.database_url.get_secret_value() if self.database_url else self.data_dir / "house.db"
+        return self.database_url.get_secret_value() if self.database_url else self.sqlite_file
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir / "house.db"
 
     @property
     def database_name(self) -> str:

@@ -14,6 +14,7 @@ from gamehouse_server.errors import OperatorError
 from gamehouse_server.folder import Folder
 from gamehouse_server.house.codes import token_hash
 from gamehouse_server.house.house import open_house
+from gamehouse_server.house.peers import Peers
 from gamehouse_server.rules.chance import Chance, ChanceFactory
 from gamehouse_server.settings import Settings
 
@@ -33,7 +34,11 @@ class Server:
         """Returns once it is listening."""
         settings, folder = self.settings, Folder(self.settings.data_dir)
         async with AsyncExitStack() as stack:
-            stack.enter_context(folder.held())
+            peers = _peers(settings)
+            if peers:
+                folder.make()
+            else:
+                stack.enter_context(folder.held())
             listener = stack.enter_context(_bind(settings.host, settings.port))
             address, self.port = listener.getsockname()[:2]
             self.url = url_of(_LOOPBACK_FOR.get(address, address), self.port)
@@ -41,7 +46,9 @@ class Server:
             app = create_app(limits.Limiter(settings.unlimited_networks, settings.trusted_proxies))
             chosen_token = settings.admin_token and settings.admin_token.get_secret_value()
             app.state.admin_token_hash = token_hash(chosen_token or folder.make_admin_token())
-            app.state.house = house = await stack.enter_async_context(open_house(settings, self._chance))
+            app.state.house = house = await stack.enter_async_context(
+                open_house(settings, self._chance, peers)
+            )
 
             config = uvicorn.Config(
                 app,
@@ -67,11 +74,25 @@ class Server:
             stack.push_async_callback(web.shutdown)
             stack.callback(asyncio.create_task(web.main_loop()).cancel)
             stack.callback(house.feed.stop)
-            stack.enter_context(folder.announcing(self.url, settings.database_name))
+            if peers:
+                announcing = asyncio.create_task(folder.announce_in_turn(self.url, settings.database_name))
+                stack.callback(announcing.cancel)
+            else:
+                stack.enter_context(folder.announcing(self.url, settings.database_name))
             self._running = stack.pop_all()
 
     async def stop(self) -> None:
         await self._running.aclose()
+
+
+def _peers(settings: Settings) -> Peers | None:
+    if settings.nats_url is None:
+        return None
+    try:
+        from gamehouse_server.cluster.node import Node
+    except ImportError as error:
+        raise OperatorError("A cluster needs the cluster extra: pip install '.[cluster]'") from error
+    return Node(settings.nats_url.get_secret_value())
 
 
 def url_of(address: str, port: int) -> str:

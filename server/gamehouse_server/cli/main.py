@@ -20,7 +20,7 @@ for command in (
     serve.serve,
     *(people.players, people.credit, people.reset_password, people.kick, people.ban, people.close),
     *(books.payouts, books.report, books.odds),
-    *(records.audit, records.backup, records.restore),
+    *(records.audit, records.backup, records.restore, records.move_to_postgres),
 ):
     app.command()(command)
 

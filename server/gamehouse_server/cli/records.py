@@ -22,11 +22,10 @@ def audit(settings: Settings) -> None:
         found = auditor.audit(engine)
     for difference in found.differences:
         print(difference)
-    checked = ", ".join(f"{what}: {count:,}" for what, count in found.checked.items())
     if found.difference_count:
-        print(f"The audit failed. Differences: {found.difference_count:,} ({checked}).")
+        print(f"The audit failed. Differences: {found.difference_count:,} ({found.summary}).")
         raise typer.Exit(1)
-    print(f"The audit is clean ({checked}).")
+    print(f"The audit is clean ({found.summary}).")
 
 
 @with_settings("data_dir", "database_url")
@@ -49,6 +48,21 @@ def restore(settings: Settings, file: Annotated[Path, typer.Argument(help="A fil
     print(f"Restored {file} into {settings.data_dir}. Open tables closed: {restored.tables_closed}.")
     if restored.set_aside:
         print(f"The house that was there is kept as {restored.set_aside}.")
+
+
+@with_settings("data_dir", "database_url")
+def move_to_postgres(settings: Settings) -> None:
+    """Copy a stopped SQLite house, whole, from its folder into an empty PostgreSQL database."""
+    from gamehouse_server.store import relocation
+
+    if not isinstance(settings.database, str):
+        raise OperatorError("Name the PostgreSQL database with --database-url.")
+    with Folder(settings.data_dir).held():
+        found = relocation.move_to_postgres(settings.sqlite_file, settings.database)
+    print(f"The house is in {settings.database_name}, and passes the audit ({found.summary}).")
+    print(
+        f"Serve it with --database-url from now on. {settings.sqlite_file} is left behind: do not serve both."
+    )
 
 
 def _sqlite_house(settings: Settings, postgres_tool: str) -> Path:

@@ -1,5 +1,6 @@
 """What a table can be asked. A command is plain data, so that it can travel to the table's owner."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -21,6 +22,7 @@ class Command(Generic[Reply]):
 
 
 AnyCommand = Command[Any]
+Answered = Callable[[Any], None]  # gets the reply, or a refusal
 
 
 @dataclass

@@ -51,6 +51,9 @@ class Feed:
         if not listeners:
             self._listeners.pop(table_id, None)
 
+    def watched(self) -> list[int]:
+        return list(self._listeners)
+
     def publish(self, news: News) -> None:
         for listener in tuple(self._listeners.get(news.table_id, ())):
             listener(news)

@@ -1,14 +1,15 @@
-"""All the tables that are being run, and the way to reach one by its number."""
+"""The tables that this process runs, and the way to reach any table by its number."""
 
 import asyncio
 from contextlib import suppress
 from functools import partial
 
-from gamehouse_server.house.commands import AnyCommand, Command, Reply, Wake
-from gamehouse_server.house.feed import Feed
-from gamehouse_server.house.runner import Answered, Runner
+from gamehouse_server.house.commands import Answered, AnyCommand, Command, Reply, Wake
+from gamehouse_server.house.feed import Feed, News
+from gamehouse_server.house.peers import Peers
+from gamehouse_server.house.runner import Runner
 from gamehouse_server.house.services import Services
-from gamehouse_server.rules.refusal import Refusal, unavailable
+from gamehouse_server.rules.refusal import Moved, Refusal
 from gamehouse_server.store import tables
 from gamehouse_server.store.writer import settle
 
@@ -16,16 +17,19 @@ _RELOAD_PAUSE_SECONDS = 0.5
 
 
 class Floor:
-    def __init__(self, services: Services, feed: Feed) -> None:
+    def __init__(self, services: Services, feed: Feed, peers: Peers | None) -> None:
         self._services = services
         self._feed = feed
+        self._peers = peers
         self._runners: dict[int, Runner] = {}
         self._unattended = asyncio.Event()  # an open table may have no runner to keep its clocks
         self._reloading: asyncio.Task[None] | None = None
         self._stopped = False
+        self.tell = peers.tell if peers else self.tell_here
         services.metrics.tables.set_function(lambda: len(self._runners))
 
-    async def start(self) -> None:
+    async def run_every_table(self) -> None:
+        """For a house on one node. In a cluster, the leases say which tables run here."""
         await self._wake_open_tables()
         self._reloading = asyncio.create_task(self._keep_reloading())
 
@@ -38,21 +42,20 @@ class Floor:
         for runner in list(self._runners.values()):
             runner.stop()
 
-    def tell(self, table_id: int, command: AnyCommand, answered: Answered) -> None:
-        if self._stopped:
-            answered(unavailable("The house is shutting down."))
-            return
-        runner = self._runners.get(table_id)
-        if runner is None:
-            runner = self._runners[table_id] = Runner(
-                self._services, table_id, self._feed.publish, self._forget
-            )
-        runner.tell(command, answered)
-
     async def ask(self, table_id: int, command: Command[Reply]) -> Reply:
         answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self.tell(table_id, command, partial(settle, answer))
         return await answer
+
+    def tell_here(self, table_id: int, command: AnyCommand, answered: Answered) -> None:
+        if self._stopped:
+            answered(Moved("The house is shutting down."))
+            return
+        runner = self._runners.get(table_id)
+        if runner is None:
+            publish = self._publish_everywhere if self._peers else self._feed.publish
+            runner = self._runners[table_id] = Runner(self._services, table_id, publish, self._forget)
+        runner.tell(command, answered)
 
     def attend(self, table_id: int | None) -> None:
         """Starts a new table's clocks. None says that a table may have opened, but its number was lost."""
@@ -60,6 +63,27 @@ class Floor:
             self._unattended.set()
         else:
             self.tell(table_id, Wake(), lambda reply: None)
+
+    def attend_here(self, table_id: int) -> None:
+        self.tell_here(table_id, Wake(), lambda reply: None)
+
+    def runs(self, table_id: int) -> bool:
+        return table_id in self._runners
+
+    def running(self) -> list[int]:
+        return list(self._runners)
+
+    def let_go(self, table_id: int) -> bool:
+        """Stops running a table, unless it is in the middle of something."""
+        runner = self._runners.get(table_id)
+        if runner and not runner.busy:
+            runner.stop()
+        return table_id not in self._runners
+
+    def _publish_everywhere(self, news: News) -> None:
+        self._feed.publish(news)
+        if self._peers:
+            self._peers.spread_news(news)
 
     def _forget(self, table_id: int, may_be_open: bool) -> None:
         self._runners.pop(table_id, None)

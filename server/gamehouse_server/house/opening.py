@@ -1,6 +1,7 @@
 """Opening a table, for the house or for a host."""
 
 import secrets
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -38,8 +39,15 @@ class Opening:
         self._services = services
         self._floor = floor
 
-    async def for_house(self, game: Game) -> int:
-        return (await self._open(self._usual_setup(game), None)).id
+    async def for_house(self, game: Game, tried: Collection[int] = ()) -> int:
+        """A table for quick-join: a new one, unless another node has just opened one."""
+
+        def job(db: sa.Connection) -> Table:
+            if not game.single_player and (table_id := tables.room_besides(db, game.name, tried)):
+                return table_view(tables.load(db, table_id).state)
+            return self._create(db, self._usual_setup(game), None)
+
+        return (await self._open(job)).id
 
     async def for_host(self, host: Account, request: HostTable, once: Once | None) -> Table:
         async def open_it() -> Table:
@@ -49,7 +57,8 @@ class Opening:
             if request.min_players > request.seat_count:
                 raise invalid("min_players", f"cannot be more than the table's {request.seat_count} seats")
             chosen = request.model_dump(exclude_none=True)
-            return await self._open(replace(self._usual_setup(game), host_id=host.id, **chosen), once)
+            setup = replace(self._usual_setup(game), host_id=host.id, **chosen)
+            return await self._open(lambda db: self._create(db, setup, once))
 
         return await self._services.at_most_once(once, Table, open_it)
 
@@ -64,9 +73,9 @@ class Opening:
             private=game.single_player,
         )
 
-    async def _open(self, setup: Setup, once: Once | None) -> Table:
+    async def _open(self, job: Callable[[sa.Connection], Table]) -> Table:
         try:
-            table = await self._services.writer.write(lambda db: self._create(db, setup, once))
+            table = await self._services.writer.write(job)
         except Refusal as refusal:
             if refusal.code == "unavailable":
                 self._floor.attend(None)

@@ -15,7 +15,8 @@ class Eviction(NamedTuple):
 
 
 class Presence:
-    def __init__(self) -> None:
+    def __init__(self, tell_other_nodes: Callable[[Eviction], None] | None) -> None:
+        self._tell_other_nodes = tell_other_nodes
         self.evictions = 0  # so that a caller can tell whether one came while it was checking a token
         self._by_player: dict[int, dict[Disconnect, str]] = {}
 
@@ -31,7 +32,17 @@ class Presence:
         if not connections:
             self._by_player.pop(player_id, None)
 
+    def players_by_login(self) -> dict[str, int]:
+        return {
+            login: player_id for player_id, logins in self._by_player.items() for login in logins.values()
+        }
+
     def evict(self, eviction: Eviction) -> None:
+        self.evict_here(eviction)
+        if self._tell_other_nodes:
+            self._tell_other_nodes(eviction)
+
+    def evict_here(self, eviction: Eviction) -> None:
         self.evictions += 1
         for disconnect, token_hash in list(self._by_player.get(eviction.player_id, {}).items()):
             if token_hash != eviction.keep and eviction.only in (None, token_hash):

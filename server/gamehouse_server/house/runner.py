@@ -15,22 +15,21 @@ from typing import Any
 import sqlalchemy as sa
 
 from gamehouse.protocol.tables import Place
-from gamehouse_server.house.commands import AnyCommand, Hold, RereadLimits, Sit
+from gamehouse_server.house.commands import Answered, AnyCommand, Hold, RereadLimits, Sit
 from gamehouse_server.house.feed import News
 from gamehouse_server.house.services import Services
 from gamehouse_server.rules.dealer import Dealer
 from gamehouse_server.rules.games import GAMES
 from gamehouse_server.rules.limits import Guard
-from gamehouse_server.rules.refusal import Refusal, unavailable
+from gamehouse_server.rules.refusal import Moved, Refusal, unavailable
 from gamehouse_server.store import guards, players, requests, tables
+from gamehouse_server.store.leases import Lease
 from gamehouse_server.store.work import Work, record, work_of
 from gamehouse_server.store.writer import Job
 
 log = logging.getLogger("gamehouse.table")
 
 MAX_WAITING_COMMANDS = 256
-
-Answered = Callable[[Any], None]  # gets the reply, or a refusal
 
 
 class Runner:
@@ -41,6 +40,7 @@ class Runner:
         publish: Callable[[News], None],
         retired: Callable[[int, bool], None],
     ) -> None:
+        self.lease: Lease | None = None  # in a cluster
         self._services = services
         self._table_id = table_id
         self._publish = publish
@@ -70,9 +70,14 @@ class Runner:
         self._mailbox.append((command, answered))
         self._enlist()
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._dealer is None or self._enlisted or self._work or self._replies)
+
     def stop(self) -> None:
+        """For a runner with no commit under way."""
         self._loading.cancel()
-        self.failed(unavailable("The house is shutting down."))
+        self.failed(Moved("The house is shutting down."))
 
     def prepare(self, now: datetime) -> Work | Job | None:
         self._enlisted = False
@@ -137,6 +142,11 @@ class Runner:
             self.failed(unavailable("This table cannot be loaded."))
             return
         table, self._public = stored.state, stored.public
+        if services.node and table.phase != "closed":
+            if stored.owner != services.node:
+                self.failed(Moved())
+                return
+            self.lease = Lease(table.id, stored.epoch)
         self._publish(News.of(table, []))  # a commit that seemed to fail may have been stored after all
         idle_seconds = services.settings.idle_seconds_at(GAMES[table.setup.game])
         self._dealer = Dealer(
@@ -161,7 +171,9 @@ class Runner:
                 return self._seating_job(dealer, command, reply, self._work)
         if self._timer_at is None or dealer.now >= self._timer_at:
             dealer.advance()
-        self._work = work_of(dealer.table, dealer.take_changes()) if dealer.changes else None
+        # Under a lease even a refusal goes through the fence, since it may come from a stale memory.
+        if dealer.changes or (self.lease and self._replies):
+            self._work = work_of(dealer.table, dealer.take_changes())
         return self._work
 
     def _seating_job(self, dealer: Dealer, sit: Sit, place: Place, work: Work) -> Job:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -45,7 +44,7 @@ class Seating:
         self._one_sit_each: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         # A crowd that arrives together must fill one new table, rather than open one each.
         self._one_opening_each: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._newest: dict[str, list[int]] = {}
+        self._newest: dict[str, int] = {}
 
     async def sit(self, player_id: int, request: TakeSeat, invite: str | None, once: Once | None) -> Place:
         async def take() -> Place:
@@ -111,24 +110,23 @@ class Seating:
         game = plan.game
         if game.single_player:
             return await self._opening.for_house(game)
-        if table_id := await self._hold_first(
-            plan, await self._services.read(tables.with_room, game.name, _TABLES_TRIED)
-        ):
-            return table_id
-        async with self._one_opening_each[game.name]:
-            while not (table_id := await self._hold_first(plan, self._newest.get(game.name, ()))):
-                self._newest[game.name] = [await self._opening.for_house(game)]
-            return table_id
-
-    async def _hold_first(self, plan: _Plan, table_ids: Iterable[int]) -> int | None:
-        for table_id in table_ids:
-            try:
-                await self._floor.ask(
-                    table_id, Hold(plan.account.id, plan.buy_in_cents, refusal_is_shown=False)
-                )
-            except Refusal as refusal:
-                if refusal.code == "unavailable":
-                    raise
-            else:
+        tried = list(await self._services.read(tables.with_room, game.name, _TABLES_TRIED))
+        for table_id in tried:
+            if await self._hold(plan, table_id):
                 return table_id
-        return None
+        async with self._one_opening_each[game.name]:
+            while True:
+                if newest := self._newest.get(game.name):
+                    if await self._hold(plan, newest):
+                        return newest
+                    tried.append(newest)
+                self._newest[game.name] = await self._opening.for_house(game, tried)
+
+    async def _hold(self, plan: _Plan, table_id: int) -> bool:
+        try:
+            await self._floor.ask(table_id, Hold(plan.account.id, plan.buy_in_cents, refusal_is_shown=False))
+        except Refusal as refusal:
+            if refusal.code == "unavailable":
+                raise
+            return False
+        return True

@@ -31,6 +31,7 @@ class Services:
     clock: Callable[[], datetime]
     chance: ChanceFactory
     metrics: Metrics
+    node: str | None = None  # this one's name, in a cluster
 
     async def at_most_once(
         self, once: Once | None, shape: type[Answer], act: Callable[[], Awaitable[Answer]]

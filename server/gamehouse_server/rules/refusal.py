@@ -20,5 +20,12 @@ def unavailable(cause: str) -> Refusal:
     return Refusal("unavailable", f"{cause} Send the same request again.", retry_after_seconds=1)
 
 
+class Moved(Refusal):
+    """The command did not reach its table's owner, so nothing was stored and another node may be tried."""
+
+    def __init__(self, cause: str = "This table is between nodes.") -> None:
+        super().__init__("unavailable", f"{cause} Send the same request again.", retry_after_seconds=1)
+
+
 def not_found(what: str) -> Refusal:
     return Refusal("not_found", f"There is no such {what}.")

@@ -35,6 +35,10 @@ class Audit:
     difference_count: int = 0
     checked: Counter[str] = field(default_factory=lambda: Counter(players=0, tables=0, rounds=0, payouts=0))
 
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{what}: {count:,}" for what, count in self.checked.items())
+
     def differs(self, where: str, how: object) -> None:
         self.difference_count += 1
         if len(self.differences) < MAX_DIFFERENCES_NAMED:
@@ -43,11 +47,15 @@ class Audit:
 
 def audit(engine: sa.Engine, draws: bool = True) -> Audit:
     """`draws` is off only for tests that script them."""
-    found = Audit()
     with engine.begin() as db:
-        _audit_tables(db, found, draws)
-        _audit_payouts(db, found)
-        _audit_wallets(db, found)
+        return audit_within(db, draws)
+
+
+def audit_within(db: sa.Connection, draws: bool = True) -> Audit:
+    found = Audit()
+    _audit_tables(db, found, draws)
+    _audit_payouts(db, found)
+    _audit_wallets(db, found)
     return found
 
 

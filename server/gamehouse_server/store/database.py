@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from gamehouse_server.errors import OperatorError
 from gamehouse_server.settings import name_of
+from gamehouse_server.store.leases import connection_name
 from gamehouse_server.store.migrate import REVISIONS, stored_revision
 
 READERS = 3  # threads, each with a connection
@@ -17,10 +18,10 @@ _POSTGRES_WAIT_SECONDS = 5  # to connect, and for a silent server to be given up
 Location = Path | str  # a SQLite file, or a PostgreSQL URL
 
 
-def writing_engine(location: Location) -> sa.Engine:
+def writing_engine(location: Location, node: str | None = None) -> sa.Engine:
     """One connection, whose commits are on disk when they return."""
     if isinstance(location, str):
-        return _postgres(location, pool_size=1, isolation_level="READ COMMITTED")
+        return _postgres(location, pool_size=1, isolation_level="READ COMMITTED", node=node)
     pragmas = (
         "journal_mode=WAL",
         "synchronous=FULL",
@@ -87,7 +88,7 @@ def _sqlite(path: Path, pool_size: int, begin: str, pragmas: tuple[str, ...]) ->
     return engine
 
 
-def _postgres(url: str, pool_size: int, isolation_level: str) -> sa.Engine:
+def _postgres(url: str, pool_size: int, isolation_level: str, node: str | None = None) -> sa.Engine:
     try:
         return sa.create_engine(
             sa.make_url(url).set(drivername="postgresql+psycopg"),
@@ -100,6 +101,7 @@ def _postgres(url: str, pool_size: int, isolation_level: str) -> sa.Engine:
                 "connect_timeout": _POSTGRES_WAIT_SECONDS,
                 "tcp_user_timeout": _POSTGRES_WAIT_SECONDS * 1000,
                 "client_encoding": "utf8",
+                "application_name": connection_name(node) if node else "gamehouse",
             },
         )
     except ImportError as error:

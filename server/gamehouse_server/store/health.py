@@ -1,5 +1,6 @@
 """Whether this server can write to its database, and whether it is the only one that does."""
 
+from secrets import token_hex
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,18 +11,22 @@ from gamehouse_server.store.schema import requests
 _PROBE_BYTES = 256 * 1024  # more than a busy commit, so that a nearly full disk does not pass
 _SERVER_LOCK = 0x6768_0002
 _LOCK_WAIT = "2s"  # for PostgreSQL to notice that the last server has died
+_IN_USE = (
+    "Another server is already using this database. Two would not hear of each other's tables: "
+    "to run several, give every one of them --nats-url."
+)
 
 
 def write_probe(db: sa.Connection) -> None:
     """Stores a request that has long expired, which the next keyed request clears away."""
-    db.execute(sa.delete(requests).filter_by(key_hash="probe"))
+    db.execute(sa.delete(requests).filter_by(at_ms=0))
     db.execute(
-        sa.insert(requests).values(key_hash="probe", fingerprint="", answer="0" * _PROBE_BYTES, at_ms=0)
+        sa.insert(requests).values(key_hash=token_hex(), fingerprint="", answer="0" * _PROBE_BYTES, at_ms=0)
     )
 
 
-def keep_to_one_server(writing: sa.Engine) -> None:
-    """On PostgreSQL the writer's connection holds a lock. On SQLite the folder's lock does that job."""
+def keep_out_other_servers(writing: sa.Engine, in_cluster: bool) -> None:
+    """On PostgreSQL the writer's connection holds a lock, which only nodes share. SQLite has the folder's."""
     if writing.dialect.name != "postgresql":
         return
 
@@ -31,8 +36,8 @@ def keep_to_one_server(writing: sa.Engine) -> None:
 
         try:
             connection.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'")
-            connection.execute(f"SELECT pg_advisory_lock({_SERVER_LOCK})")
+            connection.execute(f"SELECT pg_advisory_lock{'_shared' if in_cluster else ''}({_SERVER_LOCK})")
         except LockNotAvailable:
             connection.close()
-            raise OperatorError("Another server is already using this database.") from None
+            raise OperatorError(_IN_USE) from None
         connection.commit()

@@ -59,8 +59,17 @@ tables = sa.Table(
     sa.Column("quick_join", sa.Text),  # its game, while quick-join may seat someone here
     sa.Column("snapshot", sa.Text, nullable=False),
     sa.Column("snapshot_seq", sa.BigInteger, nullable=False),
+    sa.Column("owner", sa.Text),  # with `epoch`, its lease in a cluster
+    sa.Column("epoch", sa.Integer, nullable=False, server_default="0"),
     sa.Index("ix_tables_open", "open", "id"),
     sa.Index("ix_tables_quick_join", "quick_join", "id"),
+)
+
+nodes = sa.Table(
+    "nodes",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("expires_ms", sa.BigInteger, nullable=False),
 )
 
 seats = sa.Table(  # its key is what holds a player to one seat

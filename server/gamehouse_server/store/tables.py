@@ -1,6 +1,6 @@
 """Opening tables, seating players at them, and reading them back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -13,6 +13,7 @@ from gamehouse_server.store import event_log
 from gamehouse_server.store.schema import players, seats, tables, visitors
 from gamehouse_server.store.work import SNAPSHOT
 
+_QUICK_JOIN_LOCK = 0x6768_0003
 _TABLE = sa.select(tables).where(tables.c.id == sa.bindparam("table"))
 _HAS_SAT = sa.select(visitors.c.player_id).where(
     visitors.c.table_id == sa.bindparam("table"), visitors.c.player_id == sa.bindparam("player")
@@ -30,6 +31,8 @@ class StoredTable(NamedTuple):
     state: TableState
     secret_key: bytes
     public: bool
+    owner: str | None
+    epoch: int
 
 
 def create(db: sa.Connection, game: GameName, host_id: int | None, invite: str | None, public: bool) -> int:
@@ -102,8 +105,17 @@ def with_room(db: sa.Connection, game: GameName, limit: int) -> Sequence[int]:
     ).all()
 
 
-def open_ids(db: sa.Connection) -> Sequence[int]:
-    return db.scalars(sa.select(tables.c.id).filter_by(open=True).order_by(tables.c.id)).all()
+def open_ids(db: sa.Connection, owner: str | None = None) -> Sequence[int]:
+    found = sa.select(tables.c.id).filter_by(open=True).order_by(tables.c.id)
+    return db.scalars(found.filter_by(owner=owner) if owner else found).all()
+
+
+def room_besides(db: sa.Connection, game: GameName, tried: Collection[int]) -> int | None:
+    """A table that has opened since quick-join looked. Holds off other nodes until this transaction ends."""
+    if db.dialect.name == "postgresql":
+        db.execute(sa.select(sa.func.pg_advisory_xact_lock(_QUICK_JOIN_LOCK)))
+    newest = db.scalar(sa.select(sa.func.max(tables.c.id)).filter_by(quick_join=game))
+    return None if newest in tried else newest
 
 
 def count_hosted(db: sa.Connection, host_id: int) -> int:
@@ -122,4 +134,4 @@ def _restore(db: sa.Connection, row: sa.Row[*tuple[object, ...]]) -> StoredTable
     state = SNAPSHOT.validate_json(row.snapshot)
     for body in event_log.after(db, row.id, row.snapshot_seq) if row.open else ():
         apply(state, event_log.EVENT.validate_json(body), [])
-    return StoredTable(state, row.secret_key, row.public)
+    return StoredTable(state, row.secret_key, row.public, row.owner, row.epoch)

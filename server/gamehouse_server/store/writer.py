@@ -10,7 +10,8 @@ from typing import Any, Protocol, TypeVar
 import sqlalchemy as sa
 
 from gamehouse_server.metrics import Metrics
-from gamehouse_server.rules.refusal import Refusal, unavailable
+from gamehouse_server.rules.refusal import Moved, Refusal, unavailable
+from gamehouse_server.store import leases
 from gamehouse_server.store.database import cause_of
 from gamehouse_server.store.work import Work, record
 
@@ -21,6 +22,7 @@ MAX_WAITING_JOBS = 5000
 # much for each table in the last one, beyond the first. A lone table never waits.
 _GATHER_SECONDS_PER_TABLE = 0.002
 _MAX_GATHER_SECONDS = 0.025
+_DEADLOCK, _DEADLOCK_RETRIES = "40P01", 2
 
 Result = TypeVar("Result")
 # Runs in a savepoint on the writer's thread, so that its refusal undoes nothing but itself.
@@ -30,6 +32,8 @@ Job = Callable[[sa.Connection], Any]
 class Part(Protocol):
     """Something with a share in the next commit."""
 
+    lease: leases.Lease | None
+
     def prepare(self, now: datetime) -> Work | Job | None:
         """Called just before the commit, so that all that has arrived meanwhile goes with it."""
 
@@ -37,7 +41,7 @@ class Part(Protocol):
         """Gets what its job returned or raised."""
 
     def failed(self, refusal: Refusal) -> None:
-        """The commit failed, or its answer was lost: it may or may not be stored."""
+        """Its share may yet be stored, since a commit's answer can be lost. After `Moved` it is not."""
 
 
 class Writer:
@@ -104,11 +108,9 @@ class Writer:
         shares = [(part, share) for part in waiting if (share := part.prepare(now))]
         if not shares:
             return 0
-        works = [share for _, share in shares if isinstance(share, Work)]
-        jobs = [share for _, share in shares if not isinstance(share, Work)]
         started = loop.time()
         try:
-            results = iter(await loop.run_in_executor(self._thread, self._transact, works, jobs, now))
+            results = await loop.run_in_executor(self._thread, self._transact, shares, now)
         except Exception as error:
             if self.healthy:
                 log.error("commits are failing", extra={"cause": cause_of(error)})
@@ -119,19 +121,37 @@ class Writer:
         if not self.healthy:
             log.info("commits have recovered")
         self.healthy = True
-        self._metrics.commit(sum(len(work.bodies) for work in works) + len(jobs), loop.time() - started)
+        works = [share for part, share in shares if isinstance(share, Work) and part not in results]
+        self._metrics.commit(sum(len(work.bodies) for work in works) + len(results), loop.time() - started)
         self._metrics.bets.inc(sum(len(work.changes.senders) for work in works))
-        for part, share in shares:
+        for part, _ in shares:
             try:
-                part.committed(None if isinstance(share, Work) else next(results))
+                if isinstance(result := results.get(part), Moved):
+                    part.failed(result)
+                else:
+                    part.committed(result)
             except Exception:
                 log.exception("a commit could not be told")  # the other tables must still be
         return len(works)
 
-    def _transact(self, works: list[Work], jobs: list[Job], now: datetime) -> list[Any]:
+    def _transact(self, shares: list[tuple[Part, Work | Job]], now: datetime) -> dict[Part, Any]:
+        """Two nodes that lock the same wallets in opposite orders can deadlock. The loser tries again."""
+        for _ in range(_DEADLOCK_RETRIES):
+            try:
+                return self._store(shares, now)
+            except sa.exc.OperationalError as error:
+                if getattr(error.orig, "sqlstate", None) != _DEADLOCK:
+                    raise
+        return self._store(shares, now)
+
+    def _store(self, shares: list[tuple[Part, Work | Job]], now: datetime) -> dict[Part, Any]:
+        """Gives each job's result, and `Moved` for each part whose lost lease lets it store nothing."""
         with self._engine.begin() as db:
-            record(db, works, now)
-            return [_attempt(db, job) for job in jobs]
+            lost = leases.lost(db, [part.lease for part, _ in shares if part.lease])
+            results: dict[Part, Any] = {part: Moved() for part, _ in shares if part.lease in lost}
+            kept = [(part, share) for part, share in shares if part not in results] if lost else shares
+            record(db, [share for _, share in kept if isinstance(share, Work)], now)
+            return results | {part: _attempt(db, job) for part, job in kept if not isinstance(job, Work)}
 
 
 def _attempt(db: sa.Connection, job: Job) -> Any:
@@ -148,6 +168,8 @@ def _attempt(db: sa.Connection, job: Job) -> Any:
 
 
 class _AwaitedJob:
+    lease: leases.Lease | None = None
+
     def __init__(self, job: Job) -> None:
         self.answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self._job = job

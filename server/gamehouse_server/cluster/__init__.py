@@ -1,0 +1,1 @@
+"""Several nodes as one house. PostgreSQL is the record and holds the leases; NATS only carries messages."""
