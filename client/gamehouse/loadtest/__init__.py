@@ -1,0 +1,1 @@
+"""What `gamehouse loadtest` runs. None of it is public API."""
