@@ -8,6 +8,7 @@ from gamehouse.cli.commands.balance import balance
 from gamehouse.cli.commands.cashout import cashout
 from gamehouse.cli.commands.host import host
 from gamehouse.cli.commands.limits import limits
+from gamehouse.cli.commands.loadtest import loadtest
 from gamehouse.cli.commands.password import password
 from gamehouse.cli.commands.play import play
 from gamehouse.cli.commands.standings import standings
@@ -28,6 +29,7 @@ app = typer.Typer(
 )
 for command in (play, tables, host, watch, balance, statement, cashout, standings, verify, limits, password):
     app.command()(command)
+app.command()(loadtest)
 
 
 def main() -> None:
