@@ -1,6 +1,8 @@
 import httpx
 import pytest
 
+from gamehouse.cli.logins import Logins
+from tests.support.callers import Callers
 from tests.support.houses import house_in_thread
 from tests.support.scripted import Script
 
@@ -25,6 +27,20 @@ def house(tmp_path, script, settings, monkeypatch):
     with house_in_thread(tmp_path / "house", chance=script, **settings) as house:
         monkeypatch.setenv("GAMEHOUSE_SERVER", house.url)
         yield house
+
+
+@pytest.fixture
+def callers(house):
+    with Callers(house) as callers:
+        yield callers
+
+
+@pytest.fixture
+def logged_in(callers, gamehouse_home):
+    """Ali, whose login the commands will find saved, as a caller of the API."""
+    ali = callers.player(name="Ali", nic="Ali")
+    Logins(gamehouse_home, callers.house.url).save("Ali", ali.token)
+    return ali
 
 
 class Friend:

@@ -47,6 +47,17 @@ async def test_a_stream_rides_through_a_restart(house):
         await player.leave(table_id)
 
 
+async def test_a_socket_caught_half_open_by_a_stopping_house_is_tried_again(house, relay):
+    async with Client(house.url) as player, Client(relay.url) as onlooker:
+        table_id = await seated(player)
+        await onlooker.house()
+        relay.canned.append(b"HTTP/1.1 500 Internal Server Error\r\nContent-Length: 0\r\n\r\n")
+        async with aclosing(onlooker.watch(table_id)) as stream:
+            assert (await anext(stream)).table.id == table_id
+        await player.leave(table_id)
+    assert not relay.canned
+
+
 async def test_a_private_table_streams_only_with_its_invite(house):
     async with Client(house.url) as host, Client(house.url) as stranger:
         for client in (host, stranger):
