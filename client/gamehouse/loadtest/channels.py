@@ -123,7 +123,7 @@ class SocketChannel(Channel):
     async def _read_frame(self, socket: ClientConnection) -> None:
         for message in from_json(await socket.recv(decode=False)):
             match message["type"]:
-                case "bet_placed":
+                case "bet_placed" if not self._seat.given_up:  # or it is the next occupant's
                     if message["seat"] == self._seat.number and not message["auto"]:
                         self._receipted_round = message["round"]
                 case "round_settled" | "seat_left":

@@ -99,11 +99,11 @@ class Player:
                     return
                 bet, sent_at = _any_bet(crowd.game, seat), time.perf_counter()
                 await channel.bet(bet)
-                # Counted even after the end, or a house that stalled would hide its slowest answers.
+                # Timed even after the end, or a house that stalled would hide its slowest answers.
                 tally.to_receipt.add(time.perf_counter() - sent_at)
                 await channel.result(bet)
+                tally.to_result.add(time.perf_counter() - sent_at)
                 if not crowd.over:
-                    tally.to_result.add(time.perf_counter() - sent_at)
                     tally.bets += 1
                     if bet["round"] > counter.last_round:
                         counter.last_round = bet["round"]

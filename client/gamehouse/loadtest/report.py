@@ -87,7 +87,8 @@ def lines_of(report: Report) -> list[str]:
         verdict += f", {balances.unchecked:,} could not be checked"
     rows = {
         "House": report.server,
-        "Load": f"{report.game} over {report.transport} for {report.seconds:.1f} s; players: {report.players:,}",
+        "Load": f"{report.game} over {report.transport} for {report.seconds:.1f} s",
+        "Players": f"{report.players:,}",
         "Rounds": f"{report.rounds:,} ({report.rounds_per_second:,} a second)",
         "Bets": f"{report.bets:,} ({report.bets_per_second:,} a second)",
         "Bet to receipt": _percentiles(report.latency_ms),
