@@ -1,4 +1,4 @@
-"""Generated requests and frames. They are seeded; TEST_EXAMPLES=60 makes a long run."""
+"""Generated requests and frames. They are seeded; TEST_EXAMPLES=30 makes a long run."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from schemathesis.specs.openapi import checks
 
 from gamehouse.protocol.socket import ServerMessage
 from gamehouse_server.api.limits import MAX_FRAME_BYTES
-from tests.support.callers import Callers, answer
+from tests.support.callers import Callers, answer, new_key, sign_up_form
 from tests.support.houses import HouseProcess
 from tests.support.office import operator_of
 
@@ -66,19 +66,27 @@ class Scene:
 
 
 def try_route(operation, houses, mode):
-    scenes = [Scene(callers, operation.path) for callers in houses]
+    """Returns the statuses that it met."""
+    scenes, statuses = [Scene(callers, operation.path) for callers in houses], set()
 
     @seeded(EXAMPLES)
     @given(operation.as_strategy(generation_mode=mode), st.integers(0, 3))
     def send(case, luck):
         if "wait" in (case.query or {}) and _is_long(case.query["wait"]):
             case.query["wait"] = 0.01
+        key = new_key() if luck != 3 else {}  # a generated key is mostly too short, or a repeat
+        if luck != 3 and isinstance(case.body, dict) and "round" in case.body:
+            case.body["round"] = 1
+        if luck != 3 and isinstance(case.body, dict) and operation.path == "/v1/players":
+            case.body = sign_up_form() | dict(list(case.body.items())[:luck])  # or none would be stored
         for scene in scenes:
             if luck != 3 and case.path_parameters:
                 case.path_parameters = {name: scene.ids[name] for name in case.path_parameters}
-            case.call_and_validate(base_url=scene.url, headers=scene.headers, checks=CHECKS)
+            response = case.call_and_validate(base_url=scene.url, headers=scene.headers | key, checks=CHECKS)
+            statuses.add(response.status_code)
 
     send()
+    return statuses
 
 
 def _is_long(wait):
@@ -94,9 +102,12 @@ def test_no_request_gets_a_5xx_or_an_undocumented_answer(houses, mode):
     schema = schemathesis.openapi.from_url(f"{houses[0].house.url}/openapi.json")
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) > 30
-    for operation in operations:
-        if mode == GenerationMode.POSITIVE or operation.body or operation.query or operation.path_parameters:
-            try_route(operation, houses, mode)
+    if mode == GenerationMode.NEGATIVE:
+        operations = [found for found in operations if found.body or found.query or found.path_parameters]
+    met = {operation.label: try_route(operation, houses, mode) for operation in operations}
+    if mode == GenerationMode.POSITIVE:  # so that it cannot pass by being turned away at the door
+        assert {label for label, statuses in met.items() if statuses == {401}} <= {"POST /v1/logins"}
+        assert 201 in met["POST /v1/players"]
 
 
 AWKWARD = st.sampled_from([0, -1, 2**31, 2**63, 10**400, 1.0, "1", "", "\x00", "\ud800", "é" * 65, "a" * 201])
