@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 .PHONY: documents play serve test lint wheel pins
 
@@ -12,7 +12,7 @@ play: $(VENV)/play.done
 serve: $(VENV)/play.done
 	@$(BIN)/gamehouse-server serve --host 0.0.0.0 $(ARGS)
 
-test: $(VENV)/dev.done
+test: $(VENV)/dev.done $(VENV)/generator/done
 	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: $(VENV)/dev.done
@@ -29,12 +29,18 @@ documents: $(VENV)/dev.done
 	$(BIN)/python -m gamehouse_server.api.documents docs
 
 pins:
-	$(PIN) --output-file requirements/play.txt
-	$(PIN) --extra cluster --group dev --constraints requirements/play.txt --output-file requirements/dev.txt
+	$(PIN) pyproject.toml --output-file requirements/play.txt
+	$(PIN) pyproject.toml --extra cluster --group dev --constraints requirements/play.txt --output-file requirements/dev.txt
+	$(PIN) --group generator --output-file requirements/generator.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Game House needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'
 	@$(PYTHON) -m venv $(VENV)
+
+$(VENV)/generator/done: requirements/generator.txt | $(BIN)/pip
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
 
 $(VENV)/%.done: requirements/%.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing into $(VENV). This happens once." >&2
