@@ -102,8 +102,8 @@ class Player:
                 # Timed even after the end, or a house that stalled would hide its slowest answers.
                 tally.to_receipt.add(time.perf_counter() - sent_at)
                 await channel.result(bet)
-                tally.to_result.add(time.perf_counter() - sent_at)
-                if not crowd.over:
+                if not crowd.over:  # after that, a result waits for the others to leave
+                    tally.to_result.add(time.perf_counter() - sent_at)
                     tally.bets += 1
                     if bet["round"] > counter.last_round:
                         counter.last_round = bet["round"]
@@ -136,17 +136,22 @@ class Player:
     async def _sit(self, game: GameInfo) -> Json:
         if game.name != "dice":
             return await self._errand("POST", "/v1/seats", {"game": game.name})
+        invite = await self._invite(game, unless=None)
+        try:
+            return await self._errand("POST", "/v1/seats", {"invite": invite})
+        except Setback as setback:
+            if setback.kind not in ("table_closed", "not_found"):
+                raise
+        return await self._errand("POST", "/v1/seats", {"invite": await self._invite(game, unless=invite)})
+
+    async def _invite(self, dice: GameInfo, unless: str | None) -> str | None:
+        """To the party's table. Opens one if there is none, or only the one that `unless` found closed."""
         party = self._party
         async with party.hosting:
-            if party.invite:
-                try:
-                    return await self._errand("POST", "/v1/seats", {"invite": party.invite})
-                except Setback as setback:
-                    if setback.kind not in ("table_closed", "not_found"):
-                        raise
-            table = await self._errand("POST", "/v1/tables", {"seat_count": game.max_seats, "private": True})
-            party.invite = table["invite"]
-            return await self._errand("POST", "/v1/seats", {"invite": party.invite})
+            if party.invite == unless:
+                table = {"seat_count": dice.max_seats, "private": True}
+                party.invite = (await self._errand("POST", "/v1/tables", table))["invite"]
+            return party.invite
 
     async def _leave(self, seat: Seat, game: GameInfo) -> None:
         """Reads the table to the seat's last event, for results of bets that were in play or automatic."""

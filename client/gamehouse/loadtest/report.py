@@ -105,7 +105,7 @@ def lines_of(report: Report) -> list[str]:
     ]
     if generator.is_the_limit:
         lines.append(
-            "The load generator was itself the limit, so the house can do better than this. "
+            "The load generator was itself the limit, so the house may do better than this. "
             "Share the tables between several generators, each with a core of its own."
         )
     return lines
