@@ -1,6 +1,6 @@
 """One kept-alive HTTP connection.
 
-httpx spends several times more CPU on a request than this does, and its pool slows with every connection
+httpx spends over ten times more CPU on a request than this does, and its pool slows with every connection
 in it, so a load test built on it would measure itself.
 """
 
