@@ -78,6 +78,7 @@ class Requests:
             except OSError as error:
                 self._failing_since = self._failing_since or time.monotonic()
                 setback = self.lost(error)
+                give_up_at = None  # a house that still answers others is swamped, and worth waiting for
             else:
                 self._failing_since = None
                 if status < 300 and (found := _read(answer)):
