@@ -8,6 +8,7 @@ from gamehouse_server.api.gate import Gate
 from gamehouse_server.api.limits import Limiter
 from gamehouse_server.api.problems import answer_failures
 from gamehouse_server.api.routes import accounts, admin, cashier, house, tables
+from gamehouse_server.api.web import add_web_client
 
 
 def create_app(limiter: Limiter) -> FastAPI:
@@ -26,4 +27,5 @@ def create_app(limiter: Limiter) -> FastAPI:
     for routes in (tables, accounts, cashier, house, admin):
         app.include_router(routes.router)
     add_documents(app)
+    add_web_client(app)
     return app

@@ -5,19 +5,16 @@ import gc
 import logging
 import os
 import signal
-import socket
 import sys
 from contextlib import suppress
-from ipaddress import ip_address
 from typing import Annotated
 
 import typer
 
+from gamehouse_server.cli.greeting import address_for_friends, greeting
 from gamehouse_server.cli.options import with_settings
 from gamehouse_server.cli.unused import wait_until_unused
 from gamehouse_server.logs import start_logging
-from gamehouse_server.rules.games import GAMES
-from gamehouse_server.rules.odds import favours_the_player, odds_of
 from gamehouse_server.settings import Settings
 
 log = logging.getLogger("gamehouse.server")
@@ -46,52 +43,13 @@ async def _serve(settings: Settings, while_used: bool) -> None:
     await server.start()
     try:
         _tune_for_serving()
-        address = _address_for_friends(settings.host)
-        _greet(settings, server.url, address and url_of(address, server.port))
+        address = address_for_friends(settings.host)
+        print(greeting(settings, server.url, address and url_of(address, server.port)), flush=True)
         endings = [stopping.wait(), *([wait_until_unused(settings.data_dir)] if while_used else [])]
         await asyncio.wait(map(asyncio.create_task, endings), return_when=asyncio.FIRST_COMPLETED)
     finally:
         await server.stop()
         log.debug("stopped")
-
-
-def _greet(settings: Settings, own_url: str, friends_url: str | None) -> None:
-    lines = [
-        f"{settings.house_name} is open at {own_url}",
-        f"Its records are in {settings.database_name}",
-    ]
-    if friends_url:
-        lines.append(f"Friends on your network type:  gamehouse play --server {friends_url}")
-    else:
-        lines.append(f"To play, type:  gamehouse play --server {own_url}")
-        lines.append("Only this machine can reach it. To let friends in, add --host 0.0.0.0")
-    for game in map(GAMES.__getitem__, settings.games):
-        if favours_the_player(game):
-            lines.append(
-                f"Warning: {game.name} favours the player, returning up to {odds_of(game)[0].percent:g}%."
-            )
-    if settings.seed is not None:
-        lines.append("Warning: anyone who knows the seed can predict every draw.")
-    print(*lines, sep="\n", flush=True)
-
-
-def _address_for_friends(host: str) -> str | None:
-    """None if the house listens on loopback alone."""
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return None if host == "localhost" else host
-    if not address.is_unspecified:
-        return None if address.is_loopback else host
-    import ifaddr
-
-    own = [
-        ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    ]
-    reachable = [str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local)]
-    # Home routers hand out 192.168, offices and VPNs 10; 172 is most often a container's bridge.
-    reachable.sort(key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
-    return reachable[0] if reachable else socket.gethostname()
 
 
 def _allow_many_sockets() -> None:

@@ -1,13 +1,17 @@
 """Finding a table, and telling friends how to find yours."""
 
+import re
 import shlex
+from urllib.parse import urlsplit
 
+from gamehouse.cli.qr import qr_lines
 from gamehouse.cli.text import columns, counted
 from gamehouse.cli.visit import Visit
 from gamehouse.protocol.money import dollars
 from gamehouse.sdk import Table
 
 _HEADINGS = ("Table", "Game", "People", "Smallest bet", "State", "Players")
+_THIS_MACHINE = re.compile(r"127\.[0-9.]+|0\.0\.0\.0|::1?|(.*\.)?localhost")
 
 
 async def list_tables(visit: Visit) -> None:
@@ -33,8 +37,16 @@ def invite_friends(visit: Visit, table: Table) -> None:
     way_in = ["--invite", table.invite] if table.invite else ["--table", str(table.id)]
     say("To sit down, you and your friends type:")
     say("  " + shlex.join(["gamehouse", "play", "--server", server, *way_in]), "win")
-    if server.partition("://")[2].startswith(("127.", "localhost", "[::1]", "0.0.0.0")):
-        say("On another machine, use this one's network address instead, as the server printed it.")
+    link = f"{server}/#/table/{table.id}" + (f"/{table.invite}" if table.invite else "")
+    if _THIS_MACHINE.fullmatch(urlsplit(server).hostname or ""):
+        say(f"Or, in a browser on this machine: {link}")
+        say("Friends cannot use that address. For a link and a QR code that they can, give --server the")
+        say("network address that `gamehouse-server serve --host 0.0.0.0` prints.")
+        return
+    say("Or, on a phone, scan this code or open the link:")
+    for line in ("", *qr_lines(link), ""):
+        say(line)
+    say(f"  {link}", "win")
 
 
 def _row(table: Table) -> tuple[str, ...]:

@@ -1,0 +1,26 @@
+// Words that belong to no one screen: a passing message, and a lost connection.
+
+import { byId, fill, h } from "./dom.js";
+
+const TOAST_MS = 7000;
+let toastTimer = 0;
+
+/** @param {string} words */
+export function toast(words) {
+  const dismiss = () => fill(byId("toast"));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(dismiss, TOAST_MS);
+  fill(byId("toast"), h("span", { onclick: dismiss }, words));
+}
+
+/** @type {Map<object, string>} */
+const outages = new Map();
+
+/** Shown until everything that reported one has taken it back. @param {object} reporter @param {string | null} words */
+export function outage(reporter, words) {
+  if (words) outages.set(reporter, words);
+  else outages.delete(reporter);
+  const [shown = ""] = outages.values();
+  if (byId("outage").textContent !== shown) fill(byId("outage"), shown && h("span", {}, shown));
+  for (const note of document.querySelectorAll("dialog .outage")) note.textContent = shown;
+}
