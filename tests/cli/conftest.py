@@ -5,6 +5,7 @@ from gamehouse.cli.logins import Logins
 from tests.support.callers import Callers
 from tests.support.houses import house_in_thread
 from tests.support.scripted import Script
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 @pytest.fixture
@@ -24,6 +25,7 @@ def settings():
 @pytest.fixture
 def house(tmp_path, script, settings, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    settings = {"turn_seconds": 300} | settings  # so that a busy machine costs nobody a turn
     with house_in_thread(tmp_path / "house", chance=script, **settings) as house:
         monkeypatch.setenv("GAMEHOUSE_SERVER", house.url)
         yield house
@@ -52,7 +54,8 @@ class Friend:
         self._headers = {"Authorization": f"Bearer {login['token']}"}
 
     def post(self, path, **body):
-        answer = httpx.post(f"{self._url}/v1/{path}", json=body, headers=self._headers, verify=False)
+        url = f"{self._url}/v1/{path}"
+        answer = httpx.post(url, json=body, headers=self._headers, verify=False, timeout=PATIENCE_SECONDS)
         return answer.raise_for_status().json()
 
     def bet(self, round, number=2, table_id=1):

@@ -23,8 +23,9 @@ def test_three_players_and_a_spectator_see_the_same_rounds(house, script):
     script.table(1, draws=[2, 5])
     hosted = gamehouse("host", "--seats", 3, "--no-bots", "--min-players", 3, answers=signing_up("Host"))
     play = re.search(r"gamehouse (play .*--invite .*)", hosted.stdout)[1].split()
+    watch = re.search(r"gamehouse (watch 1 .*--invite .*)", hosted.stdout)[1].split()
     with ExitStack() as stack:
-        spectator = stack.enter_context(Piped("watch", 1))
+        spectator = stack.enter_context(Piped(*watch))
         spectator.expect("Waiting for 3 more players...")
         players = [stack.enter_context(Piped(*play)) for _ in range(3)]
         for number, player in enumerate(players, 1):
@@ -37,6 +38,7 @@ def test_three_players_and_a_spectator_see_the_same_rounds(house, script):
         spectator.process.send_signal(signal.SIGINT)
         assert spectator.wait() == 0
 
+    assert re.findall(r"Waiting for (\d)", spectator.output)[:3] == ["3", "2", "1"]
     seen = rounds(spectator.output)
     assert [len(lines) for lines in seen] == [8, 8]
     assert [rounds(player.output) for player in players] == [seen] * 3
@@ -111,16 +113,30 @@ def test_the_game_goes_on_after_the_server_is_killed(tmp_path):
 def test_what_happened_while_the_connection_was_down_is_told_afterwards(house, friend):
     other = friend()
     with Piped("play") as ali:
-        ali.answer(*signing_up("Ali"))
+        ali.answer(*signing_up("Ali"), 1, 100, "Y")
+        ali.expect("Your Remaining Balance")  # which came by the socket, so there is a connection to lose
         ali.expect("Number for Player-1: ")
         ali.process.send_signal(signal.SIGSTOP)
         house.restart()
         other.post("seats", game="dice")
-        other.post("tables/1/bets?wait=10", round=1, number=6, amount_cents=75_00)
+        other.post("tables/1/bets?wait=60", round=2, number=6, amount_cents=75_00)
         ali.process.send_signal(signal.SIGCONT)
         for news in ("connection to the house was lost", "Connected again", "Player-2 Wins", "You missed"):
             ali.expect(news)
         ali.expect("Do you want to proceed")
+
+
+def test_a_terminal_leaves_alone_a_seat_that_another_has_taken(logged_in):
+    with Piped("play") as idle:
+        idle.answer("N", "Ali", 1, 100)
+        idle.expect("Do you want to proceed")
+        logged_in.delete("/v1/tables/1/seat")
+        idle.expect("You gave up this seat from somewhere else...")
+        logged_in.sit(game="dice")
+        idle.answer("N")
+        idle.expect("You still have a seat at Table No 2, with 900 on it...\nThank you")
+    assert idle.output.count("You will be playing") == 1
+    assert logged_in.get("/v1/me").json()["place"]["table_id"] == 2
 
 
 def seat_of(player):

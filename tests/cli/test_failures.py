@@ -19,6 +19,7 @@ def test_a_server_that_cannot_be_reached_gets_one_line():
     [
         (["host"], "gamehouse-server serve"),
         (["tables", "--server", "ftp://"], "is not a server's address"),
+        (["play", "poker"], "The games are dice, golden, simple and lottery."),
         (["play", "lottery", "--table", 1], "are for dice"),
         (["play", "--seed", 1, "--server", "ftp://"], "--seed opens a house of its own"),
     ],
@@ -29,7 +30,12 @@ def test_a_command_that_cannot_work_says_why_in_one_line(arguments, words):
     assert words in line and run.returncode == 1
 
 
-def test_a_refusal_is_shown_in_the_houses_words(house):
-    run = gamehouse("watch", 99)
+def test_a_table_that_cannot_be_seen_may_need_an_invite(house, friend):
+    run = gamehouse("watch", friend().post("tables", private=True)["id"])
     [line] = run.stderr.splitlines()
-    assert "table" in line and run.returncode == 1
+    assert "needs --invite" in line and run.returncode == 1
+
+
+def test_an_address_that_is_nearly_right_is_put_right(house):
+    for address in (f"{house.url}/docs", house.url.replace("http", "https")):
+        assert gamehouse("tables", "--server", address).stderr.endswith(f". Try {house.url}.\n")

@@ -48,3 +48,10 @@ def test_a_player_from_a_hosted_table_is_offered_the_way_back(house, friend):
     invite = friend().post("tables", private=True, seat_count=3)["invite"]
     output = gamehouse("play", "--invite", invite, answers=[*GO_GOLDEN, *[1, 50] * 3, "N", "Y"]).stdout
     assert "Go back to Table No 1[Y/N]? Y\nYou will be playing at Table No 1 with 2 players..." in output
+
+
+def test_a_ticket_from_an_earlier_run_is_offered_on_return(house):
+    first = gamehouse("play", "golden", answers=[*signing_up("Ali"), 6, 100]).stdout
+    assert "The Golden Table needs a ticket" in first
+    again = gamehouse("play", answers=["N", "Ali", "Y"]).stdout
+    assert "GOLDEN Table[Y/N]? Y\nYou will be playing at Golden Table" in again

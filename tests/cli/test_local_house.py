@@ -1,17 +1,25 @@
 import json
 import os
 import signal
+from contextlib import suppress
 
 import pytest
 from filelock import FileLock
 
 from tests.support.terminal import Piped, gamehouse, signing_up
-from tests.support.waiting import PATIENCE_SECONDS, wait_for
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 def wait_until_stopped(folder):
     with FileLock(folder / "server.lock", timeout=PATIENCE_SECONDS):
         assert not (folder / "server.json").exists()
+
+
+def stop(folder):
+    """Sooner than it would by itself, unless a busy machine has let it."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        os.kill(json.loads((folder / "server.json").read_text())["pid"], signal.SIGTERM)
+    wait_until_stopped(folder)
 
 
 def test_two_terminals_share_a_house_that_stops_after_them_and_keeps_their_money(gamehouse_home):
@@ -24,8 +32,7 @@ def test_two_terminals_share_a_house_that_stops_after_them_and_keeps_their_money
     wait_until_stopped(gamehouse_home / "house")
 
     assert gamehouse("balance", "--nic", "ali").stdout == "Ali, your balance is $700.00.\n"
-    os.kill(json.loads((gamehouse_home / "house/server.json").read_text())["pid"], signal.SIGTERM)
-    wait_until_stopped(gamehouse_home / "house")
+    stop(gamehouse_home / "house")
 
 
 def test_a_killed_house_is_started_again_with_the_seat_still_held(gamehouse_home):
@@ -37,8 +44,7 @@ def test_a_killed_house_is_started_again_with_the_seat_still_held(gamehouse_home
         ali.expect("Your local house has stopped. Run the command again")
         assert ali.wait() == 1
     assert "You still have your seat..." in gamehouse("play", answers=["N", "Ali"]).stdout
-    os.kill(json.loads(address_file.read_text())["pid"], signal.SIGTERM)
-    wait_for(lambda: not address_file.exists())
+    stop(gamehouse_home / "house")
 
 
 def test_the_same_seed_and_answers_give_the_same_transcript(gamehouse_home, tmp_path):

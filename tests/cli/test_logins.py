@@ -30,7 +30,7 @@ def test_a_newer_or_damaged_file_is_never_overwritten(tmp_path, stored):
 
 def test_a_password_lets_a_player_in_from_another_machine(house, tmp_path):
     gamehouse("play", answers=signing_up("Ali"), GAMEHOUSE_PASSWORD="open sesame")
-    answers = [*signing_up("Ali"), "N", "Ali", "wrong guess", "N", "Ali", "open sesame"]
+    answers = ["N", "Ali", "", "N", "Ali", "wrong guess", "N", "Ali", "open sesame"]
     output = gamehouse("balance", answers=answers, GAMEHOUSE_HOME=str(tmp_path / "laptop")).stdout
     assert output.count("New to the House") == 3 and "sesame" not in output
     assert output.endswith("Ali, your balance is $1,000.00.\n")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.callers import answer
 from tests.support.terminal import Piped, gamehouse
 
@@ -50,3 +52,11 @@ def test_a_player_who_is_shut_out_is_sent_to_the_cashier(logged_in):
         assert ali.wait() == 0
     again = gamehouse("play", answers=[*BACK, "C"])
     assert "You can still cash out.\nTax (5%)" in again.stdout and again.returncode == 0
+
+
+@pytest.mark.parametrize("game", ["simple", "lottery"])
+def test_a_shut_out_covers_the_games_that_are_played_as_a_guest(logged_in, game):
+    assert "Thank you for playing!" in gamehouse("play", game).stdout
+    logged_in.request("PATCH", "/v1/me/limits", {"shut_out_until": "2100-01-01T00:00:00Z"})
+    run = gamehouse("play", game, answers=[100, 5], TZ="UTC")
+    assert (run.stdout, run.returncode) == ("", 1) and "shut yourself out until 1 January 2100" in run.stderr

@@ -28,6 +28,8 @@ def cents(typed: str) -> int:
 
 def cents_between(typed: str, least_cents: int, most_cents: int = MAX_AMOUNT_CENTS) -> int:
     amount_cents = cents(typed)
+    if amount_cents < 0:
+        raise AskAgain("The amount cannot be negative.")
     if amount_cents < least_cents:
         raise AskAgain(f"You need at least {dollars(least_cents)}.")
     if amount_cents > most_cents:

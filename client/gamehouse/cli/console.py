@@ -24,6 +24,7 @@ class Console(AbstractAsyncContextManager["Console"], ABC):
 
     def __init__(self) -> None:
         self.status: Callable[[], str] = lambda: ""  # the line that a terminal keeps up to date
+        self.connected = True  # to the house; without it, the status is out of date
         self.interrupt: Callable[[], object] = lambda: None  # for Ctrl-C, which a terminal reads as a key
         self._lines: deque[str | None] = deque()  # typed and not yet used; None is the end of input
         self._arrival: asyncio.Future[None] | None = None

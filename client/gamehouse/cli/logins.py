@@ -34,6 +34,11 @@ class Logins:
     def last_nic(self) -> str | None:
         return next(reversed(self._read().servers.get(self._server, {})), None)
 
+    def other_servers(self, nic: str) -> list[str]:
+        """Where else this NIC has a login. One may be this house, under another spelling of its address."""
+        servers = self._read().servers
+        return [server for server in servers if server != self._server and plain_code(nic) in servers[server]]
+
     def save(self, nic: str, token: str) -> None:
         if self._file is None:
             return

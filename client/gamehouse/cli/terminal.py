@@ -28,7 +28,7 @@ from prompt_toolkit.renderer import print_formatted_text
 from prompt_toolkit.styles import Style
 
 from gamehouse.cli.console import Console, Tone
-from gamehouse.cli.text import harmless
+from gamehouse.cli.text import harmless, wrapped
 
 _REFRESH_SECONDS = 0.25  # so that the countdown never skips a number
 _COLOURS = {
@@ -77,7 +77,8 @@ class TerminalConsole(Console):
         await self._running
 
     def say(self, text: str, tone: Tone = "plain", aside: str = "") -> None:
-        self._print([(f"class:{tone}", harmless(text)), ("class:aside", aside and f"  ({harmless(aside)})")])
+        lines = wrapped(harmless(text), self._app.output.get_size().columns)
+        self._print([(f"class:{tone}", lines), ("class:aside", aside and f"  ({harmless(aside)})")])
 
     async def read(self, prompt: str, *, secret: bool = False) -> str:
         self._prompt, self._secret = harmless(prompt), secret
@@ -123,6 +124,9 @@ class TerminalConsole(Console):
         print_formatted_text(self._app.output, [*line, ("", "\n")], self._style)
         self._app.invalidate()
 
+    def _status_line(self) -> str:
+        return harmless(self.status()) if self.connected else "Not connected | Ctrl-C leaves"
+
     def _layout(self) -> Layout:
         unseen = Condition(lambda: self._secret or not self._prompt)
         question = BufferControl(
@@ -132,14 +136,14 @@ class TerminalConsole(Console):
                 BeforeInput(lambda: self._prompt, style="class:question"),
             ],
         )
-        status = FormattedTextControl(lambda: harmless(self.status()))
+        status = FormattedTextControl(self._status_line)
         return Layout(
             HSplit(
                 [
                     Window(question, wrap_lines=True, dont_extend_height=True),
                     ConditionalContainer(
                         Window(status, style="class:status", wrap_lines=True, dont_extend_height=True),
-                        Condition(lambda: bool(self.status())),
+                        Condition(lambda: bool(self._status_line())),
                     ),
                 ]
             )
@@ -165,6 +169,7 @@ class TerminalConsole(Console):
         @keys.add("c-c")
         @keys.add("c-d", filter=Condition(lambda: not self._typing.text))
         def leave(event: KeyPressEvent) -> None:
+            self.say("Leaving...", "aside")  # which may take a while, with a bet in play or the house away
             self.interrupt()
 
         @keys.add("c-z")

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import shlex
 import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -13,6 +14,7 @@ from gamehouse.cli.failure import Failure
 from gamehouse.cli.home import home
 from gamehouse.cli.logins import LOCAL_HOUSE, Logins
 from gamehouse.cli.piped import PipedConsole
+from gamehouse.cli.refusals import in_words
 from gamehouse.cli.venue import Venue
 from gamehouse.protocol.fields import GameName
 from gamehouse.sdk import Client, GameHouseError, GameInfo, HouseInfo, Unreachable
@@ -31,6 +33,12 @@ class Visit:
     house: HouseInfo
     console: Console
     logins: Logins
+    venue: Venue
+
+    def command(self, *words: str) -> str:
+        """A command to name in a hint. Without --server it would open the local house instead."""
+        server = [] if self.venue.local else ["--server", self.client.server]
+        return f"`{shlex.join(['gamehouse', *words, *server])}`"
 
     def offered(self, name: GameName) -> GameInfo | None:
         return next((game for game in self.house.games if game.name == name), None)
@@ -57,7 +65,7 @@ def run(venue: Venue, dialogue: Callable[[Visit], Awaitable[None]], *, interacti
     except GameHouseError as error:
         if isinstance(error, Unreachable) and venue.local and not venue.throwaway:
             raise Failure("Your local house has stopped. Run the command again to carry on.") from error
-        raise Failure(str(error)) from error
+        raise Failure(in_words(error)) from error
     except EndOfInput:
         raise Failure("The input ended before the question was answered.") from None
     except asyncio.CancelledError:
@@ -87,7 +95,7 @@ async def _visit(
             logins = Logins(
                 None if venue.throwaway else home(), LOCAL_HOUSE if venue.local else client.server
             )
-            await dialogue(Visit(client, await client.house(), console, logins))
+            await dialogue(Visit(client, await client.house(), console, logins, venue))
 
     async with console:
         loop, talking = asyncio.get_running_loop(), asyncio.create_task(talk())
@@ -103,5 +111,6 @@ async def _visit(
 
 
 def _tell_of_connection(console: Console, connected: bool) -> None:
+    console.connected = connected
     lost = "The connection to the house was lost. Your money is safe. Reconnecting..."
     console.say("Connected again..." if connected else lost, "notice")

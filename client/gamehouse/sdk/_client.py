@@ -14,7 +14,7 @@ from gamehouse.protocol.limits import Limits, SetLimits
 from gamehouse.protocol.players import Deposit, LogIn, Login, NewGuest, Player, SetPassword, SignUp
 from gamehouse.protocol.socket import Snapshot
 from gamehouse.protocol.tables import BetReceipt, Departure, HostTable, Place, PlaceBet, Table, TakeSeat
-from gamehouse.sdk._errors import invalid_request
+from gamehouse.sdk._errors import NotFound, UnexpectedAnswer, invalid_request
 from gamehouse.sdk._history import Verification, history, verify
 from gamehouse.sdk._line import Line, Model
 
@@ -62,7 +62,11 @@ class Client:
         self._line.token = token
 
     async def house(self) -> HouseInfo:
-        return self._line.read(HouseInfo, await self._line.send("GET", "v1/house"))
+        try:
+            return self._line.read(HouseInfo, await self._line.send("GET", "v1/house"))
+        except NotFound:  # a house's own refusal, so the machine is right and the path is not
+            root = str(self._line.url.copy_with(path="/")).rstrip("/")
+            raise UnexpectedAnswer(f"There is no Game House at {self.server}. Try {root}.") from None
 
     async def sign_up(
         self,

@@ -1,5 +1,6 @@
 """The line to one house: its address, its credentials, and requests that are safe to repeat."""
 
+import re
 import secrets
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import TypeVar
@@ -165,8 +166,7 @@ class Line:
         except httpx.TimeoutException as error:
             raise self.unreachable("it did not answer in time") from error
         except httpx.ConnectError as error:
-            refused = "connection attempts failed" in str(error)
-            raise self.unreachable("nothing is listening there" if refused else error) from error
+            raise self.unreachable(self._why_not_connected(str(error))) from error
         except httpx.RequestError as error:
             raise self.unreachable("the connection was lost") from error
         if response.status_code not in _GATEWAY_STATUSES:
@@ -175,6 +175,15 @@ class Line:
             retry_after = response.headers.get("Retry-After", "")
             raise self.error_for(response.status_code, response.content, retry_after)
         return response
+
+    def _why_not_connected(self, raw: str) -> str:
+        if "connection attempts failed" in raw:
+            return "nothing is listening there"
+        if "CERTIFICATE_VERIFY_FAILED" in raw:
+            return "its certificate cannot be trusted"
+        if raw.startswith("[SSL"):
+            return f"it does not speak HTTPS. Try {self.server.replace('https', 'http', 1)}"
+        return re.sub(r"^\[\w+ -?\d+\] ", "", raw).lower() or "the connection could not be opened"
 
 
 def _header_text(field: str, text: str) -> str:

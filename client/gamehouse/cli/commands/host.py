@@ -1,3 +1,4 @@
+import shlex
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -45,6 +46,9 @@ def host(
             seat_count=seats, bots=bots, min_players=min_players, private=private, turn_seconds=turn_seconds
         )
         invite_friends(visit, table)
+        way_in = ["--server", visit.client.server, *(["--invite", table.invite] if table.invite else [])]
+        visit.console.say("To look on without playing:")
+        visit.console.say("  " + shlex.join(["gamehouse", "watch", str(table.id), *way_in]))
 
     with open_venue(server) as venue:
         run(venue, open_table)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from gamehouse.cli.answers import plain
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.options import Invite, Server
 from gamehouse.cli.venue import open_venue
@@ -11,12 +12,23 @@ from gamehouse.cli.venue import open_venue
 
 class Game(StrEnum):
     DICE = "dice"
+    GOLDEN = "golden"
     SIMPLE = "simple"
     LOTTERY = "lottery"
 
 
+def _read_game(typed: str) -> Game:
+    """Typer's own refusal is worded for programmers."""
+    try:
+        return Game(plain(typed))
+    except ValueError:
+        raise Failure(
+            f"There is no game {typed!r}. The games are dice, golden, simple and lottery."
+        ) from None
+
+
 def play(
-    game: Annotated[Game, typer.Argument(case_sensitive=False, help="The game to play.")] = Game.DICE,
+    name: Annotated[str, typer.Argument(metavar="GAME", help="dice, golden, simple or lottery.")] = "dice",
     server: Server = None,
     table: Annotated[int | None, typer.Option(metavar="ID", min=1, help="Sit at this dice table.")] = None,
     invite: Invite = None,
@@ -31,15 +43,17 @@ def play(
     ] = False,
 ) -> None:
     """Play dice, the simple guessing game or the lottery."""
+    game = _read_game(name)
     if game != Game.DICE and (table or invite):
-        raise Failure(f"--table and --invite are for dice: {game} is played alone.")
+        reason = "the house picks the Golden Table" if game == Game.GOLDEN else f"{game} is played alone"
+        raise Failure(f"--table and --invite are for dice: {reason}.")
     with open_venue(server, seed) as venue:
         from gamehouse.cli.dialogues import dice, lottery, simple
         from gamehouse.cli.visit import run
 
         match game:
-            case Game.DICE:
-                run(venue, partial(dice.play, table_id=table, invite=invite))
+            case Game.DICE | Game.GOLDEN:
+                run(venue, partial(dice.play, table_id=table, invite=invite, golden=game == Game.GOLDEN))
             case Game.SIMPLE:
                 run(venue, partial(simple.play, author=author, pause=not no_pause))
             case Game.LOTTERY:

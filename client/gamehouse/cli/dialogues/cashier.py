@@ -9,6 +9,7 @@ from gamehouse.cli.answers import one_of, yes_or_no
 from gamehouse.cli.dialogues.account import identify
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.home import home
+from gamehouse.cli.refusals import in_words
 from gamehouse.cli.text import counted
 from gamehouse.cli.visit import Visit, undisturbed
 from gamehouse.protocol.cashier import tax_on
@@ -31,7 +32,7 @@ async def show_balance(visit: Visit, nic: str | None) -> None:
         if place.rounds_left:
             say(f"You have {counted(place.rounds_left, 'round')} to play at the Golden Table.", "golden")
     if player.golden_ticket:
-        say("You hold a ticket to the Golden Table.", "golden")
+        say(f"You hold a ticket to the Golden Table. {visit.command('play')} offers you a seat.", "golden")
 
 
 async def offer_deposit(visit: Visit, player: Player, needed_cents: int) -> Player:
@@ -65,7 +66,7 @@ async def cash_out(visit: Visit, gross_cents: int, wallet_cents: int) -> None:
                         await undisturbed(pay_by_transfer(visit, gross_cents, account))
                         return
                     except Invalid as refusal:
-                        console.say(refusal.detail, "notice")
+                        console.say(in_words(refusal), "notice")
 
 
 def quote_tax(visit: Visit, gross_cents: int, wallet_cents: int) -> int:
@@ -78,7 +79,11 @@ def quote_tax(visit: Visit, gross_cents: int, wallet_cents: int) -> int:
 
 
 def say_kept(visit: Visit, wallet_cents: int) -> None:
-    visit.console.say(f"Your Balance of {short_figures(wallet_cents)} is kept in your wallet...")
+    say, balance = visit.console.say, short_figures(wallet_cents)
+    if visit.venue.throwaway and visit.console.live:  # piped, a seeded game reads like any other
+        say(f"You end with {balance}. This house was a throwaway, so nothing is kept...")
+    else:
+        say(f"Your Balance of {balance} is kept in your wallet...")
 
 
 async def pay_by_transfer(visit: Visit, gross_cents: int, account: str) -> None:
@@ -94,11 +99,11 @@ async def pay_by_cheque(visit: Visit, gross_cents: int) -> None:
 
 
 async def fetch_cheque(visit: Visit, payout: Payout) -> None:
-    file = _save_cheque(payout, await visit.client.cheque(payout.id))
+    file = _save_cheque(visit, payout, await visit.client.cheque(payout.id))
     visit.console.say(f"Your cheque for {short_figures(payout.net_cents)} is saved as {file}...", "win")
 
 
-def _save_cheque(payout: Payout, page: str) -> Path:
+def _save_cheque(visit: Visit, payout: Payout, page: str) -> Path:
     """The money has left the wallet by now, so a folder that cannot be written must not lose the cheque."""
     for folder in (Path(), home()):
         for copy in count(1):
@@ -114,5 +119,5 @@ def _save_cheque(payout: Payout, page: str) -> Path:
                 break
     raise Failure(
         f"The house has recorded your cheque as {payout.reference}, but it cannot be saved: {reason}. "
-        f"`gamehouse cashout --reprint {payout.id}` fetches it again."
+        f"{visit.command('cashout', '--reprint', str(payout.id))} fetches it again."
     )

@@ -1,37 +1,50 @@
 """An evening at dice: in at the door, from table to table, and out by way of the cashier."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from gamehouse.cli.answers import yes_or_no
 from gamehouse.cli.dialogues.account import enter
 from gamehouse.cli.dialogues.cashier import cash_out, offer_deposit, say_kept
+from gamehouse.cli.dialogues.destination import Destination
 from gamehouse.cli.dialogues.sitting import Sitting
 from gamehouse.cli.failure import Failure
+from gamehouse.cli.refusals import in_words, unseen_table
 from gamehouse.cli.text import counted
 from gamehouse.cli.visit import PARTING_SECONDS, WALKING_AWAY, Visit, undisturbed
 from gamehouse.protocol.cashier import MIN_PAYOUT_CENTS
 from gamehouse.protocol.money import short_figures
 from gamehouse.sdk import (
     AlreadySeated,
+    ClosedTable,
     GoldenLock,
+    Invalid,
     LossLimit,
+    NotFound,
     Place,
     Player,
     Refusal,
     ShutOut,
     Table,
+    TableFull,
     Unauthenticated,
 )
 
 _PROCEED = "Do you want to proceed[Y/N]? "
+_AskYesOrNo = Callable[[str, Callable[[str], bool]], Awaitable[bool | None]]
 
 
-async def play(visit: Visit, table_id: int | None, invite: str | None) -> None:
-    evening = _Evening(visit)
+async def play(visit: Visit, table_id: int | None, invite: str | None, golden: bool) -> None:
+    evening, destination = _Evening(visit), Destination(table_id, invite)
+    if golden:
+        visit.game("golden")
+    await destination.check(visit)
     visit.console.say(f"--------Welcome to {visit.house.name}--------", "heading")
+    if visit.venue.throwaway and visit.console.live:
+        visit.console.say("This house is a throwaway: no account and no money outlasts this game.", "aside")
     try:
-        await evening.spend(await enter(visit), table_id, invite)
+        await evening.spend(await enter(visit), destination, golden)
     except WALKING_AWAY:
         if visit.client.token:
             await evening.walk_away()
@@ -40,7 +53,7 @@ async def play(visit: Visit, table_id: int | None, invite: str | None) -> None:
             await visit.client.me()  # a socket closes in the same way for a ban, which this names
         raise Failure(
             "Your login has ended, as it does when your password is changed or reset. "
-            "Your money is safe: `gamehouse play` logs in again."
+            f"Your money is safe: {visit.command('play')} logs in again."
         ) from None
     finally:
         await evening.stand_up()
@@ -54,11 +67,19 @@ class _Evening:
         self._sitting: Sitting | None = None
         self._hosted: Table | None = None  # where the player's friends are
         self._invite: str | None = None
+        self._sitting_down = False  # else a seat that we do not know of is another terminal's
 
-    async def spend(self, player: Player, table_id: int | None, invite: str | None) -> None:
-        self._invite = invite
+    async def spend(self, player: Player, destination: Destination, golden: bool) -> None:
+        if (
+            golden
+            and not (player.place and player.place.game == "golden")
+            and not self._may_go_golden(player)
+        ):
+            least = short_figures(self._visit.game("golden").min_bet_cents)
+            lack = f"a balance of {least}" if player.golden_ticket else "a ticket, which a win at dice earns"
+            self._console.say(f"The Golden Table needs {lack}...", "notice")
         try:
-            sitting = await self._first_seat(player, table_id)
+            sitting = await self._first_seat(player, destination)
         except (LossLimit, ShutOut) as refusal:  # neither closes the way to the cashier
             self._console.say(refusal.detail, "notice")
             sitting = None
@@ -66,22 +87,27 @@ class _Evening:
             await sitting.play_round()
             sitting = await self._between_rounds(sitting)
         await self._leave(autoplay=False)
-        wallet_cents = (await self._client.me()).wallet_cents
-        if wallet_cents >= MIN_PAYOUT_CENTS:
-            await cash_out(self._visit, wallet_cents, wallet_cents)
-        elif wallet_cents:
-            say_kept(self._visit, wallet_cents)
-        else:
+        player = await self._client.me()
+        self._tell_of_other_seat(player)
+        if player.wallet_cents >= MIN_PAYOUT_CENTS:
+            await cash_out(self._visit, player.wallet_cents, player.wallet_cents)
+        elif player.wallet_cents:
+            say_kept(self._visit, player.wallet_cents)
+        elif not player.place:
             self._console.say("You have no money left...", "loss")
 
     async def walk_away(self) -> None:
         try:
             await self._leave(autoplay=True, patience_seconds=PARTING_SECONDS)
             async with asyncio.timeout(PARTING_SECONDS):
-                say_kept(self._visit, (await self._client.me()).wallet_cents)
+                player = await self._client.me()
+            self._tell_of_other_seat(player)
+            if player.wallet_cents or not player.place:
+                say_kept(self._visit, player.wallet_cents)
         except TimeoutError:
+            way_back = f" It keeps your money: {self._visit.command('play')} returns to it."
             raise Failure(
-                "The house cannot be reached. It keeps your money: `gamehouse play` returns to it."
+                "The house cannot be reached." + ("" if self._visit.venue.throwaway else way_back)
             ) from None
         except asyncio.CancelledError:
             self._console.say("Your money returns to your wallet once the House has freed your seat...")
@@ -91,12 +117,26 @@ class _Evening:
             self._sitting = None
             await sitting.close()
 
-    async def _first_seat(self, player: Player, table_id: int | None) -> Sitting | None:
-        chosen = bool(table_id or self._invite)
+    def _tell_of_other_seat(self, player: Player) -> None:
+        if place := player.place:
+            balance = short_figures(place.balance_cents)
+            self._console.say(f"You still have a seat at Table No {place.table_id}, with {balance} on it...")
+
+    async def _first_seat(self, player: Player, destination: Destination) -> Sitting | None:
+        if (
+            not destination.chosen
+            and self._may_go_golden(player)
+            and not (await self._client.limits()).shut_out_until
+        ):
+            self._console.say("You hold a ticket to the Golden Table...", "golden")
+            if golden := await self._offer_golden(self._console.ask):
+                return golden
+            player = await self._client.me()
         if player.place and player.place.game in ("dice", "golden"):
-            if chosen and table_id != player.place.table_id:
+            self._invite = destination.invite
+            if destination.chosen and destination.table_id != player.place.table_id:
                 try:
-                    return await self._sit(table_id, self._invite)
+                    return await self._sit_as_chosen(destination)
                 except AlreadySeated:
                     pass
                 except GoldenLock as refusal:
@@ -105,9 +145,20 @@ class _Evening:
             return await self._settle_in(player.place)
         if player.balance_cents < self._min_bet_cents:
             player = await offer_deposit(self._visit, player, self._min_bet_cents)
-        return (
-            await self._sit(table_id, self._invite) if player.balance_cents >= self._min_bet_cents else None
-        )
+        return await self._sit_as_chosen(destination) if player.balance_cents >= self._min_bet_cents else None
+
+    async def _sit_as_chosen(self, destination: Destination) -> Sitting:
+        while True:
+            self._invite = destination.invite
+            try:
+                return await self._sit(*destination)
+            except (NotFound, ClosedTable, TableFull, Invalid) as refusal:
+                unseen = None if destination.invite or refusal.code != "not_found" else destination.table_id
+                failure = unseen_table(unseen) if unseen else Failure(in_words(refusal))
+                if not (destination.chosen and self._console.live):  # a script's next answer is not a table
+                    raise failure from None
+                self._console.say(str(failure), "notice")
+                destination = await destination.corrected(self._console)
 
     async def _between_rounds(self, sitting: Sitting) -> Sitting | None:
         """Where the next round is played, if there is to be one."""
@@ -125,7 +176,8 @@ class _Evening:
             sitting.won
             and player.place  # else the host has just unseated them, or ended the night
             and sitting.table.game == "dice"
-            and (golden := await self._offer_golden(sitting, player))
+            and self._may_go_golden(player)
+            and (golden := await self._offer_golden(sitting.ask))
         ):
             return golden
         away_from_friends = self._hosted is not None and sitting.table.game == "golden"
@@ -137,58 +189,77 @@ class _Evening:
                 return await self._sit_again()
         return None
 
-    async def _offer_golden(self, sitting: Sitting, player: Player) -> Sitting | None:
+    def _may_go_golden(self, player: Player) -> bool:
         golden = self._visit.offered("golden")
-        if not (golden and player.golden_ticket and player.balance_cents >= golden.min_bet_cents):
-            return None
+        if golden is None or (player.place and player.place.game == "golden"):
+            return False
+        return player.golden_ticket and player.balance_cents >= golden.min_bet_cents
+
+    async def _offer_golden(self, ask: _AskYesOrNo) -> Sitting | None:
+        least = short_figures(self._visit.game("golden").min_bet_cents)
         self._console.say(
-            f"The Golden Table pays four times the bet. Bets start at {short_figures(golden.min_bet_cents)}, "
+            f"The Golden Table pays four times the bet. Bets start at {least}, "
             "and three rounds are played for you if you walk away...",
             "golden",
         )
-        if await sitting.ask("Want to play at GOLDEN Table[Y/N]? ", yes_or_no):
+        if await ask("Want to play at GOLDEN Table[Y/N]? ", yes_or_no):
             try:
-                return await self._settle_in(await undisturbed(self._client.sit("golden", move=True)))
+                return await self._take(self._client.sit("golden", move=True))
             except Refusal as refusal:
-                self._console.say(refusal.detail, "notice")
+                self._console.say(in_words(refusal), "notice")
         return None
 
     async def _sit_again(self) -> Sitting | None:
+        place = (await self._client.me()).place
+        if place and place.game in ("dice", "golden"):
+            self._console.say("You have already taken a seat from somewhere else...")
+            return await self._settle_in(place)
         try:
             if self._hosted:
                 return await self._sit(self._hosted.id, self._invite if self._hosted.private else None)
             return await self._sit(None, None)
         except Refusal as refusal:
-            self._console.say(refusal.detail, "notice")
+            self._console.say(in_words(refusal), "notice")
             return None
 
     async def _sit(self, table_id: int | None, invite: str | None) -> Sitting:
         if invite:
-            sitting_down = self._client.sit(invite=invite, move=True)
-        else:
-            sitting_down = self._client.sit(None if table_id else "dice", table_id=table_id, move=True)
-        return await self._settle_in(await undisturbed(sitting_down))
+            return await self._take(self._client.sit(invite=invite, move=True))
+        return await self._take(self._client.sit(None if table_id else "dice", table_id=table_id, move=True))
+
+    async def _take(self, seat: Awaitable[Place]) -> Sitting:
+        self._sitting_down = True
+        try:
+            place = await undisturbed(seat)
+        except Refusal:
+            self._sitting_down = False
+            raise
+        return await self._settle_in(place)
 
     async def _settle_in(self, place: Place) -> Sitting:
+        self._sitting_down = True
         await self.stand_up()
         player, table = await self._client.me(), await self._client.table(place.table_id)
         if table.hosted:
             self._hosted = table
         self._sitting = Sitting(self._visit, table, place, player.id, player.wallet_cents)
+        self._sitting_down = False
         self._sitting.introduce()
         return self._sitting
 
     async def _leave(self, *, autoplay: bool, patience_seconds: float | None = None) -> None:
-        """Gives up whatever seat the house says we hold, and shows the rounds that must be played first."""
+        """Gives up this terminal's seat, and shows the rounds that must be played first."""
         async with asyncio.timeout(patience_seconds):
             place, sitting = (await self._client.me()).place, self._sitting
-            if place:
-                if sitting is None or sitting.table.id != place.table_id:  # interrupted while sitting down
-                    sitting = await self._settle_in(place)
+            if place and self._sitting_down:
+                sitting = await self._settle_in(place)
+            if place and sitting and sitting.seated and sitting.table.id == place.table_id:
                 if place.rounds_left and autoplay:
                     rounds = counted(place.rounds_left, "remaining round")
                     self._console.say(f"You walk away, so the House plays your {rounds}...", "golden")
-                await self._client.leave(place.table_id, autoplay=autoplay)
+                departure = await self._client.leave(place.table_id, autoplay=autoplay)
+                if departure.status == "leaving" and not place.rounds_left:
+                    self._console.say("Waiting for your bet to settle (Ctrl-C skips the wait)...", "notice")
         if sitting:
             await sitting.see_out()
         await self.stand_up()

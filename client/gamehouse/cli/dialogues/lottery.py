@@ -6,7 +6,7 @@ from functools import partial
 from gamehouse.cli.amounts import cents_between
 from gamehouse.cli.answers import whole_number, yes_or_no
 from gamehouse.cli.console import Console
-from gamehouse.cli.dialogues.solo import SeatClosed, SoloSeat
+from gamehouse.cli.dialogues.solo import SeatClosed, SoloSeat, honour_shut_out
 from gamehouse.cli.visit import WALKING_AWAY, Visit, undisturbed
 from gamehouse.protocol.money import figures
 
@@ -15,6 +15,7 @@ _MATCHES = {"exact": "Exact match!", "reversed": "Reversed match!", "digit": "On
 
 async def play(visit: Visit) -> None:
     console, price_cents = visit.console, visit.game("lottery").min_bet_cents
+    await honour_shut_out(visit)
     console.say("Lottery", "heading")
     console.say(f"Each play costs ${figures(price_cents)}.")
     seat = None

@@ -28,6 +28,11 @@ class Narrator:
     def has_begun(self) -> bool:
         return self._begun_round == self._view.table.round
 
+    @property
+    def is_waiting(self) -> bool:
+        """For players, rather than for the instant between two rounds."""
+        return self._told_needed is not None
+
     def introduce(self) -> None:
         others = [seat for seat in self._view.in_order() if seat.seat != self._own_seat]
         parts = [f"Player-{seat.seat} is {seat.name}." for seat in others if not seat.bot]
@@ -101,7 +106,7 @@ class Narrator:
         if self._view.table.phase != "betting":
             return []
         seconds = self._view.seconds_left()
-        parts = [] if seconds is None else [f"{seconds} s left"]
+        parts = [] if seconds is None else [f"{seconds} s left" if seconds else "Waiting for the House"]
         late = [seat for seat in self._view.in_order() if not (seat.bet or seat.bot)]
         if any(seat.seat != self._own_seat for seat in late):
             parts.append(

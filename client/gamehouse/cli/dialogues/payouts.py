@@ -75,7 +75,7 @@ async def _see_to_seat(visit: Visit, place: Place, wish: Wish) -> None:
     console.say(f"You have {dollars(place.balance_cents)} on your seat at Table No {place.table_id}.")
     if place.rounds_left and not wish.leave:  # with --leave, the house's refusal ends the command
         rounds = counted(place.rounds_left, "more Golden round")
-        console.say(f"It stays there for {rounds}. `gamehouse play` takes you back.", "golden")
+        console.say(f"It stays there for {rounds}. {visit.command('play')} takes you back.", "golden")
     elif wish.is_complete and not wish.leave:
         console.say("That is not in your wallet. To give up the seat and include it, add --leave.", "notice")
     elif wish.leave or await console.ask("Leave the table, and bring it to your wallet[Y/N]? ", yes_or_no):

@@ -2,6 +2,7 @@
 
 from gamehouse.cli.dialogues.account import look_on
 from gamehouse.cli.failure import Failure
+from gamehouse.cli.refusals import unseen_table
 from gamehouse.cli.text import counted
 from gamehouse.cli.visit import Visit
 from gamehouse.sdk import NotFound, Verification
@@ -12,10 +13,7 @@ async def verify_table(visit: Visit, table_id: int, invite: str | None, nic: str
     try:
         found = await visit.client.verify(table_id, invite=invite)
     except NotFound:
-        raise Failure(
-            f"There is no table {table_id} that you can see. "
-            "A private one needs --invite, or the saved login of someone who sat there."
-        ) from None
+        raise unseen_table(table_id) from None
     title = f"Table No {table_id} ({found.table.game})"
     if found.fault:
         raise Failure(f"{title} FAILS at round {found.rounds + 1}: {found.fault}.")

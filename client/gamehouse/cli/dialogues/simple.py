@@ -6,7 +6,7 @@ from functools import partial
 from gamehouse.cli.amounts import NotAnAmount, cents
 from gamehouse.cli.answers import whole_number
 from gamehouse.cli.console import Console
-from gamehouse.cli.dialogues.solo import SeatClosed, SoloSeat
+from gamehouse.cli.dialogues.solo import SeatClosed, SoloSeat, honour_shut_out
 from gamehouse.cli.visit import WALKING_AWAY, Visit, undisturbed
 from gamehouse.protocol.fields import MAX_AMOUNT_CENTS, MAX_GUESS
 from gamehouse.protocol.money import figures
@@ -14,6 +14,7 @@ from gamehouse.protocol.money import figures
 
 async def play(visit: Visit, author: str | None, pause: bool) -> None:
     console = visit.console
+    await honour_shut_out(visit)
     seat = await SoloSeat.take(visit, "simple", visit.game("simple").buy_in_cents)
     console.say("Guessing Game", "heading")
     console.say(f"Written by {author or visit.house.name}")

@@ -13,6 +13,7 @@ from gamehouse.cli.amounts import cents
 from gamehouse.cli.answers import AskAgain, whole_number
 from gamehouse.cli.console import Value
 from gamehouse.cli.dialogues.narrator import Narrator
+from gamehouse.cli.refusals import in_words
 from gamehouse.cli.table_view import TableView
 from gamehouse.cli.text import counted
 from gamehouse.cli.visit import Visit
@@ -62,11 +63,14 @@ class Sitting:
         return self._seat.rounds_left if self._seat else 0
 
     def introduce(self) -> None:
+        if not self.seated:
+            self._console.say("Your seat was given up as you sat down...", "notice")
+            return
         golden, others = self.table.game == "golden", len(self._view.seats.keys() - {self._number})
         where = "Golden Table" if golden else f"Table No {self.table.id}"
+        company = counted(others, "player") if others else "nobody else yet"
         self._console.say(
-            f"You will be playing at {where} with {counted(others, 'player')}...",
-            "golden" if golden else "plain",
+            f"You will be playing at {where} with {company}...", "golden" if golden else "plain"
         )
         self._console.say(f"You are Player-{self._number}...")
         self._narrator.introduce()
@@ -142,7 +146,7 @@ class Sitting:
             if refusal.code in ("unauthenticated", "forbidden", "unavailable"):
                 raise
             if refusal.code not in _OVERTAKEN:
-                self._console.say(refusal.detail, "notice")
+                self._console.say(in_words(refusal), "notice")
                 if self.rounds_left and refusal.code == "loss_limit":
                     least = short_figures(self.table.min_bet_cents)
                     self._console.say(f"Until your Golden rounds are played, you may still bet {least}...")

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from gamehouse.cli.dates import moment_in_words
+from gamehouse.cli.dialogues.account import look_on
 from gamehouse.cli.failure import Failure
 from gamehouse.cli.visit import PARTING_SECONDS, Visit
 from gamehouse.protocol.fields import GameName
@@ -11,6 +13,19 @@ from gamehouse.sdk import ClosedTable, GameHouseError, NotSeated, Place, Result
 
 class SeatClosed(Exception):
     """The host has ended the game, and the player has been told."""
+
+
+async def honour_shut_out(visit: Visit) -> None:
+    """The house cannot tell who a guest is, so only we can hold them to their account's shut-out."""
+    await look_on(visit)
+    if visit.client.token:
+        until = (await visit.client.limits()).shut_out_until
+        visit.client.token = None
+        if until:
+            raise Failure(
+                f"You have shut yourself out until {moment_in_words(until)}, so there is no game. "
+                f"{visit.command('limits')} shows your limits."
+            )
 
 
 class SoloSeat:

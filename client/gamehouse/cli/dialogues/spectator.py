@@ -4,16 +4,20 @@ from contextlib import aclosing, suppress
 
 from gamehouse.cli.dialogues.account import look_on
 from gamehouse.cli.dialogues.narrator import Narrator
+from gamehouse.cli.refusals import unseen_table
 from gamehouse.cli.table_view import TableView
 from gamehouse.cli.visit import WALKING_AWAY, Visit
 from gamehouse.protocol import events
-from gamehouse.sdk import Snapshot
+from gamehouse.sdk import NotFound, Snapshot
 
 
 async def spectate(visit: Visit, table_id: int, invite: str | None) -> None:
     console = visit.console
     await look_on(visit)
-    view = TableView(await visit.client.table(table_id, invite=invite))
+    try:
+        view = TableView(await visit.client.table(table_id, invite=invite))
+    except NotFound:
+        raise unseen_table(table_id) from None
     narrator = Narrator(console, view)
     console.status = lambda: " | ".join([*narrator.clock(), "Ctrl-C stops watching"])
     with suppress(*WALKING_AWAY):
@@ -44,4 +48,6 @@ def _tell(narrator: Narrator, view: TableView, event: events.AnyEvent) -> None:
             narrator.begin_round()
             narrator.tell_bets()
         case events.TableWaiting():
+            narrator.tell_waiting()
+        case events.SeatTaken() | events.SeatLeft() if narrator.is_waiting:
             narrator.tell_waiting()
