@@ -21,6 +21,10 @@ MAX_WAITING_MESSAGES = 50_000  # to send, or to read; past this they are lost
 ANSWER_SECONDS = 3
 _MAX_MESSAGE_BYTES = 256 * 1024  # when lines are joined; NATS takes a megabyte
 _CONNECT_SECONDS = 5
+_RECONNECT_SECONDS = 0.25
+
+# Gets each message, and where to reply. It must not wait: the next message would.
+Heard = Callable[[bytes, str], None]
 
 
 class Bus:
@@ -29,9 +33,11 @@ class Bus:
         self._client = Client()
         self._outbox: deque[tuple[str, bytes]] = deque(maxlen=MAX_WAITING_MESSAGES)
         self._lines: dict[str, list[bytearray]] = {}
+        self._listeners: dict[str, Heard] = {}
         self._subscriptions: list[Subscription] = []
         self._wanted = asyncio.Event()
-        self._sending: asyncio.Task[None] | None = None
+        self._ended = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
         self._last_fault = "it did not answer"
 
     @property
@@ -39,38 +45,18 @@ class Bus:
         return self._client.is_connected
 
     async def open(self, url: str) -> None:
-        async def fault(error: Exception) -> None:
-            self._last_fault = cause_of(error)
-
-        async def lost() -> None:
-            if not self._client.is_closed:
-                log.error("the connection to NATS is lost", extra={"cause": self._last_fault})
-
-        async def back() -> None:
-            log.info("the connection to NATS is back")
-
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                await self._client.connect(
-                    url.split(",") if "," in url else url,
-                    error_cb=fault,
-                    disconnected_cb=lost,
-                    reconnected_cb=back,
-                    no_echo=True,
-                    max_reconnect_attempts=-1,
-                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                    ping_interval=2,
-                    max_outstanding_pings=3,
-                    pending_size=0,  # a command kept through an outage would arrive after its sender gave up
-                )
+                await self._connect(url)
         except (TimeoutError, nats.errors.Error) as error:
             cause = self._last_fault if isinstance(error, TimeoutError) else cause_of(error)
             raise OperatorError(f"Cannot connect to NATS: {cause}. Check --nats-url.") from None
-        self._sending = asyncio.create_task(self._keep_sending())
+        self._tasks = [asyncio.create_task(work) for work in (self._keep_sending(), self._keep_open(url))]
 
     async def close(self) -> None:
-        if self._sending:
-            self._sending.cancel()
+        for task in self._tasks:
+            task.cancel()
+        if self._tasks:
             with suppress(TimeoutError, OSError, nats.errors.Error):
                 async with asyncio.timeout(1):
                     for subscription in self._subscriptions:  # what is on its way still gets an answer
@@ -79,19 +65,9 @@ class Bus:
             with suppress(OSError):
                 await self._client.close()
 
-    async def listen(self, topic: str, heard: Callable[[bytes, str], None]) -> None:
-        """`heard` gets each message, and where to reply. It must not wait: the next message would."""
-
-        async def deliver(message: Msg) -> None:
-            try:
-                heard(message.data, message.reply)
-            except Exception:
-                log.exception("a message from another node could not be handled")
-
-        subscription = await self._client.subscribe(
-            self._prefix + topic, cb=deliver, pending_msgs_limit=MAX_WAITING_MESSAGES
-        )
-        self._subscriptions.append(subscription)
+    async def listen(self, topic: str, heard: Heard) -> None:
+        self._listeners[topic] = heard
+        await self._subscribe(topic, heard)
         await self._client.flush(_CONNECT_SECONDS)
 
     def announce(self, topic: str, line: bytes) -> None:
@@ -116,6 +92,63 @@ class Bus:
             raise Moved from None
         except (nats.errors.Error, OSError):
             raise unavailable("The node that runs this table did not answer.") from None
+
+    async def _connect(self, url: str) -> None:
+        async def fault(error: Exception) -> None:
+            self._last_fault = cause_of(error)
+
+        async def lost() -> None:
+            if not self._client.is_closed:
+                log.error("the connection to NATS is lost", extra={"cause": self._last_fault})
+
+        async def back() -> None:
+            log.info("the connection to NATS is back")
+
+        async def ended() -> None:
+            self._ended.set()
+
+        await self._client.connect(
+            url.split(",") if "," in url else url,
+            error_cb=fault,
+            disconnected_cb=lost,
+            reconnected_cb=back,
+            closed_cb=ended,
+            no_echo=True,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=_RECONNECT_SECONDS,  # type: ignore[arg-type]
+            ping_interval=2,
+            max_outstanding_pings=3,
+            pending_size=0,  # a command kept through an outage would arrive after its sender gave up
+        )
+
+    async def _keep_open(self, url: str) -> None:
+        """The client reconnects by itself, except when NATS ends the connection with an error."""
+        while await self._ended.wait():
+            cause = cause_of(self._client.last_error or ConnectionError())
+            log.error("NATS has ended the connection", extra={"cause": cause})
+            self._ended.clear()
+            self._client, self._subscriptions = Client(), []
+            try:
+                await self._connect(url)
+                for topic, heard in self._listeners.items():
+                    await self._subscribe(topic, heard)
+            except (nats.errors.Error, OSError):
+                await asyncio.sleep(_RECONNECT_SECONDS)
+                self._ended.set()
+            else:
+                log.info("the connection to NATS is back")
+
+    async def _subscribe(self, topic: str, heard: Heard) -> None:
+        async def deliver(message: Msg) -> None:
+            try:
+                heard(message.data, message.reply)
+            except Exception:
+                log.exception("a message from another node could not be handled")
+
+        subscription = await self._client.subscribe(
+            self._prefix + topic, cb=deliver, pending_msgs_limit=MAX_WAITING_MESSAGES
+        )
+        self._subscriptions.append(subscription)
 
     async def _keep_sending(self) -> None:
         while await self._wanted.wait():

@@ -25,7 +25,7 @@ log = logging.getLogger("gamehouse.cluster")
 
 RENEW_EVERY_SECONDS = 0.5
 LEASE_SECONDS = 3  # with one more renewal's wait, a dead node's tables have moved within 5 s
-_GRACE_SECONDS = 2  # after the database returns, for the other nodes to renew before any is thought dead
+_GRACE_SECONDS = 2  # after an outage, for the other nodes to renew before any is thought dead
 _MAX_TABLES_SHED = 50  # at a time
 _TOPIC = "leases"
 
@@ -89,7 +89,12 @@ class Keeper:
 
     async def _keep(self) -> None:
         floor, running = self._floor, self._floor.running()
-        await self._transact(lambda db: leases.renew(db, self._node, LEASE_SECONDS))
+        if self._bus.connected:
+            await self._transact(lambda db: leases.renew(db, self._node, LEASE_SECONDS))
+        else:
+            # No other node can reach its tables, so it lets those that still have NATS take them.
+            # If none has, none expels anyone, and every table stays where it is.
+            self._failed_at = time.monotonic()
         owned, loads, placed = await self._transact(self._survey)
         self._loads = loads or self._loads
         for table_id in set(running).difference(owned):
@@ -102,7 +107,7 @@ class Keeper:
 
     def _survey(self, db: sa.Connection) -> tuple[Sequence[int], Counter[str], bool]:
         if time.monotonic() - self._failed_at > _GRACE_SECONDS:
-            for node in leases.expel_expired(db):
+            for node in leases.expel_expired(db, self._node):
                 log.warning("a node's lease ran out, so its tables are moving", extra={"node": node})
         loads, placed = self._place_orphans(db)
         return tables.open_ids(db, self._node), loads, placed
@@ -125,7 +130,7 @@ class Keeper:
         if surplus <= max(1, len(owned) // 5) or not self._bus.connected:
             return False
         given = list(islice(filter(self._floor.let_go, owned), min(surplus // 2, _MAX_TABLES_SHED)))
-        await self._transact(lambda db: leases.assign(db, given, idlest, only_from=self._node))
+        await self._transact(lambda db: leases.give(db, given, self._node, idlest))
         return bool(given)
 
     async def _transact(self, work: Callable[[sa.Connection], Result]) -> Result:

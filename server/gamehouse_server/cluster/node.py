@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import secrets
 from contextlib import AsyncExitStack, suppress
 
@@ -14,7 +15,9 @@ from gamehouse_server.house.feed import News
 from gamehouse_server.house.house import House
 from gamehouse_server.house.presence import Eviction
 from gamehouse_server.rules.refusal import Refusal, unavailable
-from gamehouse_server.store import database, leases, recheck
+from gamehouse_server.store import database, health, leases, recheck
+
+log = logging.getLogger("gamehouse.cluster")
 
 # How long a message that NATS has lost can go unnoticed.
 RECHECK_TABLES_SECONDS = 1
@@ -37,6 +40,8 @@ class Node:
 
         engine = database.writing_engine(location, self.node)
         joined.callback(engine.dispose)
+        # This connection is never idle for long, so it has the lock again soon after PostgreSQL restarts.
+        health.keep_out_other_servers(engine, in_cluster=True)
         keeper = Keeper(self.node, engine, house.floor, bus)
         self._router = Router(self.node, house.services, house.floor, bus, keeper)
         joined.callback(self._router.stop)
@@ -44,6 +49,7 @@ class Node:
         await self._router.start()
         with database.explained(location):
             await keeper.start()
+        log.info("joined the cluster", extra={"node": self.node})
         for rechecking in (self._recheck_tables(), self._recheck_logins()):
             joined.callback(asyncio.create_task(rechecking).cancel)
 

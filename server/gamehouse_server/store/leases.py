@@ -50,17 +50,16 @@ def resign(db: sa.Connection, node: str) -> None:
     db.execute(sa.delete(nodes).filter_by(id=node))
 
 
-def expel_expired(db: sa.Connection) -> Sequence[str]:
-    """Also cuts their connections: a node paused in the middle of a commit would keep its locks for ever."""
-    expired = db.scalars(sa.select(nodes.c.id).where(nodes.c.expires_ms < _NOW_MS)).all()
-    for node in expired:
+def expel_expired(db: sa.Connection, besides: str) -> Sequence[str]:
+    """Also cuts their connections: a node paused in the middle of a commit would keep its locks."""
+    expired = sa.select(nodes.c.id).where(nodes.c.expires_ms < _NOW_MS, nodes.c.id != besides)
+    names = db.scalars(expired).all()
+    if not names:
+        return []
+    for node in names:
         db.execute(_DISCONNECT, {"name": connection_name(node)})
-    free = sa.select(nodes.c.id).where(nodes.c.id.in_(expired)).with_for_update(skip_locked=True)
-    return (
-        db.scalars(sa.delete(nodes).where(nodes.c.id.in_(free)).returning(nodes.c.id)).all()
-        if expired
-        else []
-    )
+    free = expired.where(nodes.c.id.in_(names)).with_for_update(skip_locked=True)
+    return db.scalars(sa.delete(nodes).where(nodes.c.id.in_(free)).returning(nodes.c.id)).all()
 
 
 def census(db: sa.Connection) -> tuple[Counter[str], bool]:
@@ -78,9 +77,16 @@ def orphans(db: sa.Connection) -> Sequence[int]:
     return db.scalars(found.with_for_update(key_share=True, skip_locked=True)).all()
 
 
-def assign(db: sa.Connection, table_ids: Sequence[int], node: str, only_from: str | None = None) -> None:
+def assign(db: sa.Connection, table_ids: Sequence[int], node: str) -> None:
     moving = sa.update(tables).where(_AMONG).values(owner=node, epoch=tables.c.epoch + 1)
-    db.execute(moving.filter_by(owner=only_from) if only_from else moving, {"ids": list(table_ids)})
+    db.execute(moving, {"ids": list(table_ids)})
+
+
+def give(db: sa.Connection, table_ids: Sequence[int], owner: str, heir: str) -> None:
+    """Skips any with a commit under way, which may be waiting for a paused node that only we can expel."""
+    free = sa.select(tables.c.id).where(_AMONG, tables.c.owner == owner)
+    found = db.scalars(free.with_for_update(key_share=True, skip_locked=True), {"ids": list(table_ids)})
+    assign(db, found.all(), heir)
 
 
 def place(db: sa.Connection, table_id: int, node: str) -> None:
