@@ -47,9 +47,17 @@ class Seating:
         self._newest: dict[str, int] = {}
 
     async def sit(self, player_id: int, request: TakeSeat, invite: str | None, once: Once | None) -> Place:
-        async def take() -> Place:
+        async def attempt() -> Place:
             plan = await self._services.read(self._plan, request, Viewer(player_id, invite))
             return await self._carry_out(plan, once)
+
+        async def take() -> Place:
+            try:
+                return await attempt()
+            except Refusal as refusal:
+                if not (request.game and refusal.code in ("table_full", "table_closed")):
+                    raise
+            return await attempt()  # a table that changes nodes forgets the seats that it was holding
 
         async with self._one_sit_each.setdefault(player_id, asyncio.Lock()):
             return await self._services.at_most_once(once, Place, take)
