@@ -1,0 +1,135 @@
+"""The fence, and who gets which table."""
+
+from contextlib import nullcontext
+from signal import SIGHUP
+
+import pytest
+import sqlalchemy as sa
+
+from gamehouse_server.house.floor import Floor
+from gamehouse_server.store import leases
+from gamehouse_server.store.database import writing_engine
+from gamehouse_server.store.migrate import migrate
+from gamehouse_server.store.tables import create
+from tests.support.callers import Callers
+from tests.support.gauges import metric
+from tests.support.nats import Nats
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture(params=["fenced", "fence removed"])
+def as_the_fence_decides(request, monkeypatch):
+    """No node notices that it has lost a table. What is checked inside must fail without the fence."""
+    monkeypatch.setattr(Floor, "let_go", lambda *_: False)
+    if request.param == "fenced":
+        return nullcontext()
+    monkeypatch.setattr(leases, "lost", lambda *_: set())
+    return pytest.raises(AssertionError)
+
+
+def deposed(cluster, callers):
+    """A player who calls the first node, which still runs their table although the second now owns it."""
+    stale, heir = cluster.nodes
+    (player,) = callers.party(1)
+    assert cluster.owner_of(player.table_id) is stale
+    cluster.give(player.table_id, heir)
+    return player
+
+
+def test_a_stale_owner_stores_nothing(in_threads, as_the_fence_decides):
+    cluster = in_threads()
+    with Callers(cluster.nodes[0]) as stale, Callers(cluster.nodes[1]) as heir:
+        deposed(cluster, stale).bet(1, 1, 1_00)
+        with as_the_fence_decides:
+            assert [metric(node, "gamehouse_bets_total") for node in (stale, heir)] == [0, 1]
+
+
+def test_a_stale_owner_refuses_nothing(in_threads, as_the_fence_decides):
+    cluster = in_threads()
+    with Callers(cluster.nodes[0]) as stale, Callers(cluster.nodes[1]) as heir:
+        player = deposed(cluster, stale)
+        bet = {"round": 1, "number": 1, "amount_cents": 1_00}
+        heir.stranger.post(f"{player.table_path}/bets", bet, player.headers).raise_for_status()
+        with as_the_fence_decides:
+            player.bet(2, 1, 1_00)
+
+
+@pytest.fixture
+def connect(postgres):
+    """Connections to a house whose table 1 is at epoch 1, and belongs to a node that has gone."""
+    url = postgres.new_database()
+    engines = [writing_engine(url) for _ in range(2)]
+    migrate(engines[0])
+    with engines[0].begin() as db:
+        leases.place(db, create(db, "dice", None, None, public=True), "gone")
+    yield [engine.begin for engine in engines]
+    for engine in engines:
+        engine.dispose()
+
+
+def test_a_lease_cannot_change_hands_during_a_commit_and_nobody_waits_for_it(connect):
+    committing, taking = connect
+    with committing() as commit, taking() as db:
+        assert leases.lost(commit, [leases.Lease(1, 1)]) == set()
+        db.execute(sa.text("SET LOCAL lock_timeout = '1s'"))
+        assert leases.orphans(db) == []
+        leases.give(db, [1], "gone", "heir")
+        assert leases.owner_of(db, 1, "") == "gone"
+    with taking() as db:
+        assert leases.orphans(db) == [1]
+
+
+def test_a_table_that_comes_back_to_a_node_is_a_new_lease(connect):
+    with connect[0]() as db:
+        leases.give(db, [1], "gone", "heir")
+        leases.give(db, [1], "heir", "gone")
+        assert leases.lost(db, [leases.Lease(1, 1), leases.Lease(1, 3)]) == {leases.Lease(1, 1)}
+
+
+def test_a_node_expels_only_others_whose_lease_has_run_out(connect):
+    with connect[0]() as db:
+        for node, seconds in {"itself": -1, "dead": -1, "alive": 60}.items():
+            leases.renew(db, node, seconds)
+        assert leases.expel_expired(db, "itself") == ["dead"]
+
+
+def test_tables_opened_at_one_node_spread_over_all(in_threads):
+    cluster = in_threads({}, {}, {})
+    with Callers(cluster.nodes[0]) as callers:
+        host = callers.player()
+        for _ in range(9):
+            host.host()
+    cluster.wait_for_spread()
+    for node in cluster.nodes:
+        with Callers(node) as callers:
+            wait_for(lambda: metric(callers, "gamehouse_tables") == 3, "each node to run its three")
+
+
+def test_a_node_that_nats_turns_away_gives_up_its_tables_and_later_comes_back(in_threads, tmp_path):
+    users = tmp_path / "nats.conf"
+
+    def admit(*names):
+        listed = ", ".join(f"{{user: {name}, password: secret}}" for name in names)
+        users.write_text(f"authorization {{users = [{listed}]}}")
+
+    admit("outcast", "heir")
+    with Nats("--config", users) as nats:
+        urls = [nats.url.replace("//", f"//{name}:secret@") for name in ("outcast", "heir")]
+        cluster = in_threads(*({"nats_url": url} for url in urls))
+        outcast, heir = cluster.nodes
+        with Callers(outcast) as here, Callers(heir) as there:
+            (player,) = here.party(1)
+            assert cluster.owner_of(player.table_id) is outcast
+            admit("heir")
+            nats.process.send_signal(SIGHUP)
+            wait_for(lambda: metric(there, "gamehouse_tables") == 1, "the takeover")
+            assert here.http.get("/readyz").status_code == 503
+
+            admit("outcast", "heir")
+            nats.process.send_signal(SIGHUP)
+            wait_for(lambda: len(cluster.leaseholders()) == 2, "the node to return")
+            cluster.give(player.table_id, outcast)
+            bet = {"round": 1, "number": 1, "amount_cents": 1_00}
+            there.stranger.post(f"{player.table_path}/bets", bet, player.headers).raise_for_status()
+            wait_for(lambda: metric(here, "gamehouse_tables") == 1, "the node to run the table again")
+            player.play(2, 1, 1_00)
