@@ -1,4 +1,4 @@
-"""The fence, and who gets which table."""
+"""The fence, who gets which table, and what a node finds out for itself."""
 
 from contextlib import nullcontext
 from signal import SIGHUP
@@ -6,15 +6,16 @@ from signal import SIGHUP
 import pytest
 import sqlalchemy as sa
 
+from gamehouse_server.cluster import node as nodes
 from gamehouse_server.house.floor import Floor
-from gamehouse_server.store import leases
+from gamehouse_server.store import leases, recheck
 from gamehouse_server.store.database import writing_engine
 from gamehouse_server.store.migrate import migrate
 from gamehouse_server.store.tables import create
 from tests.support.callers import Callers
 from tests.support.gauges import metric
 from tests.support.nats import Nats
-from tests.support.waiting import wait_for
+from tests.support.waiting import UNIT_SECONDS, wait_for
 
 
 @pytest.fixture(params=["fenced", "fence removed"])
@@ -52,6 +53,42 @@ def test_a_stale_owner_refuses_nothing(in_threads, as_the_fence_decides):
         heir.stranger.post(f"{player.table_path}/bets", bet, player.headers).raise_for_status()
         with as_the_fence_decides:
             player.bet(2, 1, 1_00)
+
+
+def test_a_table_that_left_and_came_back_unnoticed_gets_its_clock_with_no_player_acting(
+    in_threads, monkeypatch
+):
+    cluster = in_threads()
+    sleeper, heir = cluster.nodes
+    with Callers(sleeper) as here, Callers(heir) as there:
+        player, _ = here.party(2)
+        assert cluster.owner_of(player.table_id) is sleeper
+        with monkeypatch.context() as asleep:
+            asleep.setattr(Floor, "let_go", lambda *_: False)
+            cluster.give(player.table_id, heir)
+            bet = {"round": 1, "number": 1, "amount_cents": 1_00}
+            there.stranger.post(f"{player.table_path}/bets", bet, player.headers).raise_for_status()
+            clocks = len(player.events("clock_started"))
+            cluster.give(player.table_id, sleeper)
+        wait_for(lambda: len(player.events("clock_started")) == clocks + 1, "a fresh clock")
+
+
+def test_logins_are_still_rechecked_after_one_recheck_has_failed(in_threads, monkeypatch):
+    ended_logins, failures = recheck.ended_logins, [sa.exc.InternalError("", None, Exception())]
+
+    def failing_once(*given):
+        if failures:
+            raise failures.pop()
+        return ended_logins(*given)
+
+    monkeypatch.setattr(recheck, "ended_logins", failing_once)
+    monkeypatch.setattr(nodes, "RECHECK_LOGINS_SECONDS", UNIT_SECONDS)
+    cluster = in_threads({})
+    with Callers(cluster.nodes[0]) as callers:
+        socket = callers.seated("dice").socket()
+        socket.until("snapshot")
+        cluster.query("DELETE FROM logins RETURNING player_id")
+        assert (socket.close_code(), failures) == (4401, [])
 
 
 @pytest.fixture

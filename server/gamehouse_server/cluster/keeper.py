@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
@@ -18,7 +18,7 @@ import sqlalchemy as sa
 
 from gamehouse_server.cluster.bus import Bus
 from gamehouse_server.house.floor import Floor
-from gamehouse_server.store import leases, tables
+from gamehouse_server.store import leases
 from gamehouse_server.store.database import cause_of
 
 log = logging.getLogger("gamehouse.cluster")
@@ -88,7 +88,7 @@ class Keeper:
                 self._failing = False
 
     async def _keep(self) -> None:
-        floor, running = self._floor, self._floor.running()
+        floor, running = self._floor, self._floor.leases()
         if self._bus.connected:
             await self._transact(lambda db: leases.renew(db, self._node, LEASE_SECONDS))
         else:
@@ -97,20 +97,21 @@ class Keeper:
             self._failed_at = time.monotonic()
         owned, loads, placed = await self._transact(self._survey)
         self._loads = loads or self._loads
-        for table_id in set(running).difference(owned):
-            floor.let_go(table_id)
+        for lease in running:
+            if owned.get(lease.table_id) != lease:  # even if it is ours again, another node has played it
+                floor.let_go(lease.table_id)
         for table_id in owned:
             if not floor.runs(table_id):
                 floor.attend_here(table_id)
         if await self._shed(owned) or placed:
             self._bus.announce(_TOPIC, b"\n")
 
-    def _survey(self, db: sa.Connection) -> tuple[Sequence[int], Counter[str], bool]:
+    def _survey(self, db: sa.Connection) -> tuple[dict[int, leases.Lease], Counter[str], bool]:
         if time.monotonic() - self._failed_at > _GRACE_SECONDS:
             for node in leases.expel_expired(db, self._node):
                 log.warning("a node's lease ran out, so its tables are moving", extra={"node": node})
         loads, placed = self._place_orphans(db)
-        return tables.open_ids(db, self._node), loads, placed
+        return leases.held_by(db, self._node), loads, placed
 
     def _place_orphans(self, db: sa.Connection) -> tuple[Counter[str], bool]:
         loads, any_orphans = leases.census(db)
@@ -123,7 +124,7 @@ class Keeper:
             leases.assign(db, table_ids, owner)
         return loads, bool(by_owner)
 
-    async def _shed(self, owned: Sequence[int]) -> bool:
+    async def _shed(self, owned: Collection[int]) -> bool:
         """Gives tables to a node with clearly fewer. A move restarts a table's clocks, so it is not eager."""
         idlest = min(self._loads, key=self._loads.__getitem__)
         surplus = len(owned) - self._loads[idlest]

@@ -4,7 +4,8 @@ import asyncio
 import json
 import logging
 import secrets
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 
 from gamehouse_server.cluster import messages
 from gamehouse_server.cluster.bus import Bus
@@ -50,8 +51,8 @@ class Node:
         with database.explained(location):
             await keeper.start()
         log.info("joined the cluster", extra={"node": self.node})
-        for rechecking in (self._recheck_tables(), self._recheck_logins()):
-            joined.callback(asyncio.create_task(rechecking).cancel)
+        joined.callback(asyncio.create_task(_every(RECHECK_TABLES_SECONDS, self._recheck_tables)).cancel)
+        joined.callback(asyncio.create_task(_every(RECHECK_LOGINS_SECONDS, self._recheck_logins)).cancel)
 
     async def leave(self) -> None:
         await self._joined.aclose()
@@ -80,19 +81,22 @@ class Node:
     async def _recheck_tables(self) -> None:
         """A lost message shows as a gap when the next one comes. This is for when there is no next one."""
         feed = self._house.feed
-        while True:
-            await asyncio.sleep(RECHECK_TABLES_SECONDS)
-            with suppress(Refusal):
-                for table in await self._house.read(recheck.progress, feed.watched()):
-                    feed.publish(
-                        News(table.table_id, table.seq, table.seq, table.settled_round, table.closed, b"[]")
-                    )
+        for table in await self._house.read(recheck.progress, feed.watched()):
+            feed.publish(News(table.table_id, table.seq, table.seq, table.settled_round, table.closed, b"[]"))
 
     async def _recheck_logins(self) -> None:
         presence = self._house.presence
-        while True:
-            await asyncio.sleep(RECHECK_LOGINS_SECONDS)
-            players = presence.players_by_login()
-            with suppress(Refusal):
-                for token_hash in await self._house.read(recheck.ended_logins, players):
-                    presence.evict_here(Eviction(players[token_hash], only=token_hash))
+        players = presence.players_by_login()
+        for token_hash in await self._house.read(recheck.ended_logins, players):
+            presence.evict_here(Eviction(players[token_hash], only=token_hash))
+
+
+async def _every(seconds: float, look: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await look()
+        except Refusal:
+            pass  # the reader has logged the outage
+        except Exception:
+            log.exception("a recheck failed")

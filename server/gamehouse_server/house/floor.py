@@ -11,6 +11,7 @@ from gamehouse_server.house.runner import Runner
 from gamehouse_server.house.services import Services
 from gamehouse_server.rules.refusal import Moved, Refusal
 from gamehouse_server.store import tables
+from gamehouse_server.store.leases import Lease
 from gamehouse_server.store.writer import settle
 
 _RELOAD_PAUSE_SECONDS = 0.5
@@ -70,8 +71,9 @@ class Floor:
     def runs(self, table_id: int) -> bool:
         return table_id in self._runners
 
-    def running(self) -> list[int]:
-        return list(self._runners)
+    def leases(self) -> list[Lease]:
+        """Those that its tables were loaded under."""
+        return [runner.lease for runner in self._runners.values() if runner.lease]
 
     def let_go(self, table_id: int) -> bool:
         """Stops running a table, unless it is in the middle of something."""

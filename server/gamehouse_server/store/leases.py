@@ -62,6 +62,11 @@ def expel_expired(db: sa.Connection, besides: str) -> Sequence[str]:
     return db.scalars(sa.delete(nodes).where(nodes.c.id.in_(free)).returning(nodes.c.id)).all()
 
 
+def held_by(db: sa.Connection, node: str) -> dict[int, Lease]:
+    held = sa.select(tables.c.id, tables.c.epoch).filter_by(open=True, owner=node).order_by(tables.c.id)
+    return {row.id: Lease(*row) for row in db.execute(held)}
+
+
 def census(db: sa.Connection) -> tuple[Counter[str], bool]:
     """Each living node's number of open tables, and whether some table has no living owner."""
     owned = sa.select(tables.c.owner, sa.func.count()).filter_by(open=True).group_by(tables.c.owner)

@@ -105,9 +105,8 @@ def with_room(db: sa.Connection, game: GameName, limit: int) -> Sequence[int]:
     ).all()
 
 
-def open_ids(db: sa.Connection, owner: str | None = None) -> Sequence[int]:
-    found = sa.select(tables.c.id).filter_by(open=True).order_by(tables.c.id)
-    return db.scalars(found.filter_by(owner=owner) if owner else found).all()
+def open_ids(db: sa.Connection) -> Sequence[int]:
+    return db.scalars(sa.select(tables.c.id).filter_by(open=True).order_by(tables.c.id)).all()
 
 
 def room_besides(db: sa.Connection, game: GameName, tried: Collection[int]) -> int | None:
