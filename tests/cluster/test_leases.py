@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from gamehouse_server.cluster import node as nodes
 from gamehouse_server.house.floor import Floor
+from gamehouse_server.house.runner import Runner
 from gamehouse_server.store import leases, recheck
 from gamehouse_server.store.database import writing_engine
 from gamehouse_server.store.migrate import migrate
@@ -110,7 +111,7 @@ def test_a_lease_cannot_change_hands_during_a_commit_and_nobody_waits_for_it(con
         assert leases.lost(commit, [leases.Lease(1, 1)]) == set()
         db.execute(sa.text("SET LOCAL lock_timeout = '1s'"))
         assert leases.orphans(db) == []
-        leases.give(db, [1], "gone", "heir")
+        leases.give(db, "gone", "heir", 1)
         assert leases.owner_of(db, 1, "") == "gone"
     with taking() as db:
         assert leases.orphans(db) == [1]
@@ -118,8 +119,8 @@ def test_a_lease_cannot_change_hands_during_a_commit_and_nobody_waits_for_it(con
 
 def test_a_table_that_comes_back_to_a_node_is_a_new_lease(connect):
     with connect[0]() as db:
-        leases.give(db, [1], "gone", "heir")
-        leases.give(db, [1], "heir", "gone")
+        leases.give(db, "gone", "heir", 1)
+        leases.give(db, "heir", "gone", 1)
         assert leases.lost(db, [leases.Lease(1, 1), leases.Lease(1, 3)]) == {leases.Lease(1, 1)}
 
 
@@ -140,6 +141,20 @@ def test_tables_opened_at_one_node_spread_over_all(in_threads):
     for node in cluster.nodes:
         with Callers(node) as callers:
             wait_for(lambda: metric(callers, "gamehouse_tables") == 3, "each node to run its three")
+
+
+def test_tables_that_are_never_idle_spread_to_a_new_node(in_threads, monkeypatch):
+    monkeypatch.setattr(Runner, "busy", True)
+    cluster = in_threads()
+    crowded, new = cluster.nodes
+    new.stop()
+    with Callers(crowded) as callers:
+        players = [callers.party(1)[0] for _ in range(2)]
+        cluster.start(new)
+        cluster.wait_for_spread()
+        for player in players:
+            player.play(1, 1, 1_00)
+        assert metric(callers, "gamehouse_bets_total") == 1
 
 
 def test_a_node_that_nats_turns_away_gives_up_its_tables_and_later_comes_back(in_threads, tmp_path):

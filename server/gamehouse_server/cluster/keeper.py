@@ -8,10 +8,9 @@ import logging
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -103,7 +102,7 @@ class Keeper:
         for table_id in owned:
             if not floor.runs(table_id):
                 floor.attend_here(table_id)
-        if await self._shed(owned) or placed:
+        if await self._shed(len(owned)) or placed:
             self._bus.announce(_TOPIC, b"\n")
 
     def _survey(self, db: sa.Connection) -> tuple[dict[int, leases.Lease], Counter[str], bool]:
@@ -124,14 +123,16 @@ class Keeper:
             leases.assign(db, table_ids, owner)
         return loads, bool(by_owner)
 
-    async def _shed(self, owned: Collection[int]) -> bool:
+    async def _shed(self, owned: int) -> bool:
         """Gives tables to a node with clearly fewer. A move restarts a table's clocks, so it is not eager."""
         idlest = min(self._loads, key=self._loads.__getitem__)
-        surplus = len(owned) - self._loads[idlest]
-        if surplus <= max(1, len(owned) // 5) or not self._bus.connected:
+        surplus = owned - self._loads[idlest]
+        if surplus <= max(1, owned // 5) or not self._bus.connected:
             return False
-        given = list(islice(filter(self._floor.let_go, owned), min(surplus // 2, _MAX_TABLES_SHED)))
-        await self._transact(lambda db: leases.give(db, given, self._node, idlest))
+        most = min(surplus // 2, _MAX_TABLES_SHED)
+        given = await self._transact(lambda db: leases.give(db, self._node, idlest, most))
+        for table_id in given:
+            self._floor.let_go(table_id)  # a busy one learns of it at the fence, and its commands move on
         return bool(given)
 
     async def _transact(self, work: Callable[[sa.Connection], Result]) -> Result:

@@ -87,11 +87,12 @@ def assign(db: sa.Connection, table_ids: Sequence[int], node: str) -> None:
     db.execute(moving, {"ids": list(table_ids)})
 
 
-def give(db: sa.Connection, table_ids: Sequence[int], owner: str, heir: str) -> None:
-    """Skips any with a commit under way, which may be waiting for a paused node that only we can expel."""
-    free = sa.select(tables.c.id).where(_AMONG, tables.c.owner == owner)
-    found = db.scalars(free.with_for_update(key_share=True, skip_locked=True), {"ids": list(table_ids)})
-    assign(db, found.all(), heir)
+def give(db: sa.Connection, owner: str, heir: str, most: int) -> Sequence[int]:
+    """Skips tables with a commit under way, which may be waiting for a paused node that only we can expel."""
+    owned = sa.select(tables.c.id).filter_by(open=True, owner=owner).order_by(tables.c.id).limit(most)
+    given = db.scalars(owned.with_for_update(key_share=True, skip_locked=True)).all()
+    assign(db, given, heir)
+    return given
 
 
 def place(db: sa.Connection, table_id: int, node: str) -> None:
