@@ -29,7 +29,7 @@ from gamehouse_server.api.problems import first_fault, problem
 from gamehouse_server.api.wire import EXTENSION, Wire, text_frame
 from gamehouse_server.house.codes import invite_key
 from gamehouse_server.house.commands import Bet
-from gamehouse_server.house.feed import News, json_array
+from gamehouse_server.house.feed import Listener, json_array
 from gamehouse_server.house.follower import Follower
 from gamehouse_server.house.house import House
 from gamehouse_server.rules.refusal import Refusal, invalid, not_found
@@ -118,10 +118,9 @@ class TableSocket:
 
     # What a follower needs.
 
-    def send_news(self, news: News) -> None:
-        if not news.frame:
-            news.frame = text_frame(news.events)
-        self._wire.write(news.frame)
+    @property
+    def send_news(self) -> Listener:
+        return self._wire.write_news
 
     def send(self, messages: bytes) -> None:
         self._wire.write(text_frame(messages))

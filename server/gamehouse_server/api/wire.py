@@ -15,6 +15,7 @@ from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-def
 from websockets.http11 import Request
 
 from gamehouse.protocol.socket import CloseCode
+from gamehouse_server.house.feed import News
 
 EXTENSION = "gamehouse.wire"
 OUTBOX_BYTES = 256 * 1024
@@ -40,6 +41,7 @@ class Wire(WebSocketsSansIOProtocol):
 
     # Whether every read so far has been one whole frame, so that the parser is waiting for the next.
     _between_frames = True
+    _stalled = False  # the outbox is full
 
     def data_received(self, data: bytes) -> None:
         """A bet nearly always arrives as one short text frame in one read, which needs no parser."""
@@ -53,8 +55,15 @@ class Wire(WebSocketsSansIOProtocol):
                 return
         super().data_received(data)
 
+    def write_news(self, news: News) -> None:
+        news.frame = frame = news.frame or text_frame(news.events)
+        if self._stalled or self.close_sent or self.transport.is_closing():
+            self.write(frame)
+        else:
+            self.transport.write(frame)
+
     def write(self, frame: bytes) -> None:
-        if not self.writable.is_set():
+        if self._stalled:
             self.hang_up(CloseCode.SLOW_READER, "Too slow. Resume with ?after=SEQ.")
         elif not (self.close_sent or self.transport.is_closing()):
             self.transport.write(frame)
@@ -88,6 +97,14 @@ class Wire(WebSocketsSansIOProtocol):
         else:
             self.shortcut = None
             super().send_receive_event_to_app()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._stalled = True
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._stalled = False
 
     def handle_cont(self, event: Frame) -> None:
         if event.data or event.fin:  # empty fragments count toward no limit, so they are not kept

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Protocol
 
-from gamehouse_server.house.feed import Feed, News, json_array
+from gamehouse_server.house.feed import Feed, Listener, News, json_array
 from gamehouse_server.rules.refusal import Refusal
 from gamehouse_server.store import event_log
 from gamehouse_server.store.reader import Reader
@@ -13,7 +13,8 @@ _RETRY_SECONDS = 0.5
 
 
 class Outlet(Protocol):
-    def send_news(self, news: News) -> None: ...
+    @property
+    def send_news(self) -> Listener: ...
 
     def send(self, messages: bytes) -> None: ...
 
@@ -24,7 +25,7 @@ class Outlet(Protocol):
 
 
 class Follower:
-    __slots__ = ("_catching_up", "_feed", "_missed", "_outlet", "_read", "_seq", "_table_id")
+    __slots__ = ("_catching_up", "_feed", "_missed", "_outlet", "_read", "_send_news", "_seq", "_table_id")
 
     def __init__(self, feed: Feed, read: Reader, table_id: int, after_seq: int, outlet: Outlet) -> None:
         self._feed = feed
@@ -32,6 +33,7 @@ class Follower:
         self._table_id = table_id
         self._seq = after_seq
         self._outlet = outlet
+        self._send_news = outlet.send_news
         self._missed = False
         self._catching_up: asyncio.Task[None] | None = asyncio.create_task(self._catch_up())
         feed.listen(table_id, self._hear)
@@ -46,7 +48,7 @@ class Follower:
             self._missed = True
         elif news.after_seq == self._seq < news.seq:
             self._seq = news.seq
-            self._outlet.send_news(news)
+            self._send_news(news)
             if news.closed:
                 self._outlet.table_closed()
         elif news.seq > self._seq or news.closed:

@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from gamehouse.protocol import events
 from gamehouse.protocol.events import AnyEvent
@@ -18,6 +19,8 @@ MAX_MISSES = 3
 HOLD = timedelta(seconds=10)  # how long a seat, or a new house table, waits for someone on their way to it
 _BOT_BUY_IN_CENTS = 1000_00
 _BOT_MIN_BETS = 20  # where the smallest bet is high, a bot buys in for this many
+
+Emitted = TypeVar("Emitted", bound=AnyEvent)
 
 
 @dataclass(slots=True)
@@ -48,6 +51,7 @@ class Dealer:
         self.changes = Changes()
         self.holds: dict[int, datetime] = {}  # until when a seat is kept, by player
         self.guards: dict[int | None, Guard] = {}  # by player, for those who have set themselves limits
+        self._ticketed: frozenset[int] = frozenset()  # nobody can spend a ticket while they sit here
         self._idle = timedelta(seconds=idle_seconds)
         self._idle_at = {seat.number: now + self._idle for seat in table.people()}
         self._close_at = now + (HOLD if table.setup.host_id is None else self._idle)  # if nobody sits
@@ -81,7 +85,7 @@ class Dealer:
                 self._seat_bots()
             if not self._can_play(len(people)):
                 if table.phase == "betting":
-                    self._emit(events.TableWaiting(seq=table.seq + 1, at=self.now))
+                    self._emit(events.TableWaiting)
                 return
             if table.settled or table.phase == "waiting":
                 self._open_round()
@@ -104,16 +108,13 @@ class Dealer:
 
     def seat(self, number: int, player_id: int | None, name: str, buy_in_cents: int) -> SeatState:
         self._emit(
-            events.SeatTaken(
-                seq=self.table.seq + 1,
-                at=self.now,
-                seat=number,
-                player_id=player_id,
-                name=name,
-                bot=player_id is None,
-                balance_cents=buy_in_cents,
-                rounds_left=0 if player_id is None else self.game.lock_rounds,
-            )
+            events.SeatTaken,
+            seat=number,
+            player_id=player_id,
+            name=name,
+            bot=player_id is None,
+            balance_cents=buy_in_cents,
+            rounds_left=0 if player_id is None else self.game.lock_rounds,
         )
         if player_id is not None:
             self._idle_at[number] = self.now + self._idle
@@ -122,13 +123,11 @@ class Dealer:
 
     def unseat(self, seat: SeatState, reason: events.LeaveReason) -> None:
         cents = seat.balance_cents + (seat.bet.amount_cents if seat.bet else 0)
-        seq = self.table.seq + 1
-        self._emit(
-            events.SeatLeft(seq=seq, at=self.now, seat=seat.number, balance_cents=cents, reason=reason)
-        )
+        self._emit(events.SeatLeft, seat=seat.number, balance_cents=cents, reason=reason)
         if seat.player_id is not None:
             del self._idle_at[seat.number]
             self.guards.pop(seat.player_id, None)
+            self._ticketed -= {seat.player_id}
             self._close_at = self.now if self.table.setup.host_id is None else self.now + self._idle
             self.changes.departed.append(seat.player_id)
             self.changes.needs_snapshot = True
@@ -147,9 +146,8 @@ class Dealer:
         auto: bool = False,
         adjusted: bool = False,
     ) -> events.BetPlaced:
-        bet = events.BetPlaced(
-            seq=self.table.seq + 1,
-            at=self.now,
+        bet = self._emit(
+            events.BetPlaced,
             round=self.table.round,
             seat=seat.number,
             number=number,
@@ -158,7 +156,6 @@ class Dealer:
             auto=auto,
             adjusted=adjusted,
         )
-        self._emit(bet)
         if seat.player_id is not None:
             if not auto:
                 self._idle_at[seat.number] = self.now + self._idle
@@ -172,10 +169,12 @@ class Dealer:
             self._settle()
         for seat in list(self.table.seats.values()):
             self.unseat(seat, "replaced" if seat.player_id is None and seat.bet else "removed")
-        self._emit(events.TableClosed(seq=self.table.seq + 1, at=self.now))
+        self._emit(events.TableClosed)
         self.changes.needs_snapshot = True
 
-    def _emit(self, event: AnyEvent) -> None:
+    def _emit(self, kind: type[Emitted], **fields: object) -> Emitted:
+        fields["seq"], fields["at"] = self.table.seq + 1, self.now
+        event: Emitted = kind.__pydantic_validator__.validate_python(fields)  # `kind(**fields)`, but quicker
         ledger = self.changes.ledger
         already = len(ledger)
         apply(self.table, event, ledger)
@@ -184,6 +183,7 @@ class Dealer:
             for entry in ledger[already:]:
                 if guard := self.guards.get(entry.player_id):
                     guard.count(change_in_balance(entry.kind, entry.amount_cents), self.now)
+        return event
 
     def _closing_time(self) -> datetime:
         return max([self._close_at, *self.holds.values()])
@@ -221,14 +221,11 @@ class Dealer:
             (table.round, table.commitment) if resuming else (table.round + 1, table.next_commitment)
         )
         self._emit(
-            events.RoundStarted(
-                seq=table.seq + 1,
-                at=self.now,
-                round=round,
-                commitment=promised or commitment_to(self.chance.secret(round)),
-                next_commitment=commitment_to(self.chance.secret(round + 1)),
-                salt=table.next_salt,
-            )
+            events.RoundStarted,
+            round=round,
+            commitment=promised or commitment_to(self.chance.secret(round)),
+            next_commitment=commitment_to(self.chance.secret(round + 1)),
+            salt=table.next_salt,
         )
         if resuming:
             return
@@ -241,7 +238,7 @@ class Dealer:
     def _start_clock(self) -> None:
         table = self.table
         deadline = self.now + timedelta(seconds=table.setup.turn_seconds)
-        self._emit(events.ClockStarted(seq=table.seq + 1, at=self.now, round=table.round, deadline=deadline))
+        self._emit(events.ClockStarted, round=table.round, deadline=deadline)
 
     def _betting_is_over(self, people: list[SeatState]) -> bool:
         """First takes the turn of each locked seat that has walked away, or that the clock has beaten."""
@@ -268,25 +265,23 @@ class Dealer:
                 won, net_cents, match, prize = game.settle(bet.number, bet.amount_cents, draw, before_cents)
                 owed_cents += bet.amount_cents + net_cents
                 results.append(
-                    events.Result(
-                        seat=seat.number,
-                        won=won,
-                        net_cents=net_cents,
-                        balance_cents=before_cents + net_cents,
-                        match=match,
-                        prize_cents=prize,
-                    )
+                    {
+                        "seat": seat.number,
+                        "won": won,
+                        "net_cents": net_cents,
+                        "balance_cents": before_cents + net_cents,
+                        "match": match,
+                        "prize_cents": prize,
+                    }
                 )
-                if won and game.earns_ticket and seat.player_id is not None:
+                if won and game.earns_ticket and seat.player_id and seat.player_id not in self._ticketed:
+                    self._ticketed |= {seat.player_id}
                     self.changes.tickets.append(seat.player_id)
         self._emit(
-            events.RoundSettled(
-                seq=table.seq + 1,
-                at=self.now,
-                round=table.round,
-                draw=draw,
-                secret=self.chance.secret(table.round).hex(),
-                table_balance_cents=max(0, table.balance_cents - owed_cents),
-                results=results,
-            )
+            events.RoundSettled,
+            round=table.round,
+            draw=draw,
+            secret=self.chance.secret(table.round).hex(),
+            table_balance_cents=max(0, table.balance_cents - owed_cents),
+            results=results,
         )

@@ -1,7 +1,7 @@
 """Opens SQLite or PostgreSQL so that both give the same guarantees."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,14 +29,22 @@ def writing_engine(location: Location, node: str | None = None) -> sa.Engine:
         "cache_size=-16000",
         "wal_autocheckpoint=4000",
     )
-    return _sqlite(location, pool_size=1, begin="BEGIN IMMEDIATE", pragmas=pragmas)
+    return _sqlite(
+        location, pool_size=1, begin=lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"), pragmas=pragmas
+    )
 
 
 def reading_engine(location: Location) -> sa.Engine:
     """Each transaction sees one moment, however many queries it makes."""
     if isinstance(location, str):
         return _postgres(location, pool_size=READERS, isolation_level="REPEATABLE READ")
-    return _sqlite(location, pool_size=READERS, begin="BEGIN", pragmas=("query_only=ON",))
+    # This BEGIN cannot fail, and through SQLAlchemy it would cost as much as the query that follows.
+    return _sqlite(
+        location,
+        pool_size=READERS,
+        begin=lambda db: db.connection.execute("BEGIN"),
+        pragmas=("query_only=ON",),
+    )
 
 
 @contextmanager
@@ -73,7 +81,9 @@ def cause_of(error: BaseException) -> str:
     return str(cause).partition("\n")[0] or type(cause).__name__
 
 
-def _sqlite(path: Path, pool_size: int, begin: str, pragmas: tuple[str, ...]) -> sa.Engine:
+def _sqlite(
+    path: Path, pool_size: int, begin: Callable[[sa.Connection], object], pragmas: tuple[str, ...]
+) -> sa.Engine:
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(path)), pool_size=pool_size, max_overflow=0, hide_parameters=True
     )
@@ -84,7 +94,7 @@ def _sqlite(path: Path, pool_size: int, begin: str, pragmas: tuple[str, ...]) ->
         for pragma in pragmas:
             connection.execute(f"PRAGMA {pragma}")
 
-    sa.event.listen(engine, "begin", lambda db: db.exec_driver_sql(begin))
+    sa.event.listen(engine, "begin", begin)
     return engine
 
 

@@ -15,7 +15,7 @@ from gamehouse_server.store import bulk, ledger
 from gamehouse_server.store.schema import events, players, seats, tables
 
 SNAPSHOT = TypeAdapter(TableState)
-SNAPSHOT_EVERY_EVENTS = 64  # bounds the tail that a reload or a read must replay
+SNAPSHOT_EVERY_EVENTS = 128  # bounds the tail that a reload or a read must replay
 
 _EVENT_COLUMNS = ("table_id", "seq", "body", "sender_id", "sent_cents", "settled_round")
 _NO_SENDER = (None, None)
