@@ -24,7 +24,8 @@ OPTIONS = {
 class Postgres:
     """Runs for the length of a `with` block. `stop` and `start` keep its port and its data."""
 
-    def __init__(self):
+    def __init__(self, **options):
+        self._options = OPTIONS | options
         debian_folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._programs = program("initdb", "postgresql", debian_folders).resolve().parent
         # PostgreSQL refuses to run as root.
@@ -32,7 +33,7 @@ class Postgres:
         if os.geteuid() != 0:
             self._account = {}
         self._numbers = itertools.count(1)
-        self._process = None
+        self.process = None
         self.port = free_port()
 
     def __enter__(self):
@@ -59,15 +60,15 @@ class Postgres:
         return (self._folder / "log").read_text()
 
     def start(self):
-        options = [f"--{name}={value}" for name, value in OPTIONS.items()]
-        self._process = self._run("postgres", f"--port={self.port}", *options)
+        options = [f"--{name}={value}" for name, value in self._options.items()]
+        self.process = self._run("postgres", f"--port={self.port}", *options)
         wait_for(self._answers, "PostgreSQL to start")
 
     def stop(self):
-        if self._process:
-            self._process.send_signal(signal.SIGINT)  # a fast shutdown, which drops its clients
-            self._process.wait(PATIENCE_SECONDS)
-            self._process = None
+        if self.process:
+            self.process.send_signal(signal.SIGINT)  # a fast shutdown, which drops its clients
+            self.process.wait(PATIENCE_SECONDS)
+            self.process = None
 
     def restart(self):
         self.stop()
@@ -95,7 +96,7 @@ class Postgres:
             )
 
     def _answers(self):
-        if self._process.poll() is not None:
+        if self.process.poll() is not None:
             raise RuntimeError(f"PostgreSQL did not start:\n{self.log}")
         try:
             psycopg.connect(self._url("postgres")).close()
