@@ -15,11 +15,12 @@ serve: $(VENV)/play.done
 test: $(VENV)/dev.done $(VENV)/generator/done
 	$(BIN)/pytest --numprocesses auto $(ARGS)
 
-lint: $(VENV)/dev.done
+lint: $(VENV)/dev.done node_modules/done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir .import_linter_cache
+	npm run --silent lint
 
 wheel: $(VENV)/dev.done
 	rm -rf dist
@@ -40,6 +41,12 @@ $(BIN)/pip:
 $(VENV)/generator/done: requirements/generator.txt | $(BIN)/pip
 	@$(PYTHON) -m venv $(@D)
 	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+# package.json pins each tool exactly, and they depend on nothing else, so there is no lock file.
+node_modules/done: package.json
+	@command -v npm >/dev/null || { echo "Checking the web client needs npm. On Debian or Ubuntu: sudo apt-get install npm" >&2; exit 1; }
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
 $(VENV)/%.done: requirements/%.txt pyproject.toml | $(BIN)/pip

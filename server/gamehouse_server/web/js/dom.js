@@ -62,6 +62,10 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const localTime = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+/** For a crowded list. @param {string} time */
+export const briefTime = (time) =>
+  new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+
 /** @param {Blob} file @param {string} name */
 export function save(file, name) {
   const href = URL.createObjectURL(file);

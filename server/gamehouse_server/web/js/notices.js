@@ -5,12 +5,14 @@ import { byId, fill, h } from "./dom.js";
 const TOAST_MS = 7000;
 let toastTimer = 0;
 
-/** @param {string} words */
+const dismiss = () => fill(byId("toast"));
+addEventListener("click", dismiss, { capture: true });
+
+/** It goes when the player does something else. @param {string} words */
 export function toast(words) {
-  const dismiss = () => fill(byId("toast"));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(dismiss, TOAST_MS);
-  fill(byId("toast"), h("span", { onclick: dismiss }, words));
+  fill(byId("toast"), h("span", {}, words));
 }
 
 /** @type {Map<object, string>} */

@@ -13,6 +13,7 @@ const TURNS = [
   [90, 0],
   [0, 180],
 ];
+const WORTHS_CENTS = [0, 5_00, 25_00, 100_00, 500_00];
 const ROLL_MS = 1200;
 
 /** @param {number} number */
@@ -21,11 +22,22 @@ export function face(number) {
   return h("span", { class: `face face-${number}`, "aria-hidden": "true" }, ...pips);
 }
 
-/** Its colour goes by its worth, as in any casino. @param {number} cents */
-export function chip(cents, label = "") {
-  const worth = [5_00, 25_00, 100_00, 500_00].filter((step) => cents >= step).length;
-  return h("span", { class: `chip chip-${worth}`, "aria-hidden": "true" }, label);
-}
+/** @param {number} cents */
+const worthsUpTo = (cents) => WORTHS_CENTS.filter((worth) => cents >= worth);
+
+/** Its colour goes by its worth, as in any casino. @param {number} cents @param {Record<string, unknown>} [props] */
+export const chip = (cents, label = "", props = {}) =>
+  h("span", { class: `chip chip-${worthsUpTo(cents).length - 1}`, "aria-hidden": "true", ...props }, label);
+
+/** @param {number} cents */
+export const pile = (cents) =>
+  h("span", "pile", ...worthsUpTo(cents).map((worth, level) => chip(worth, "", { "--level": level })));
+
+/** Chips that fly out from a win. */
+export const shower = () =>
+  [...WORTHS_CENTS, ...WORTHS_CENTS].map((worth, index, all) =>
+    chip(worth, "", { "--turn": `${index / all.length}turn` }),
+  );
 
 /** A die with six sides. @param {number} showing */
 export function die(showing) {

@@ -1,7 +1,7 @@
 // What has been won and lost: everyone's standings, and one player's statement.
 
 import { ask, send } from "../api.js";
-import { h, localTime, named, save } from "../dom.js";
+import { briefTime, h, named, save } from "../dom.js";
 import { button } from "../forms.js";
 import { dollars, signed } from "../money.js";
 import { visit } from "../visit.js";
@@ -87,7 +87,7 @@ export async function statement(signal) {
         "td",
         {},
         change_cents ? what : `${what}: ${dollars(amount_cents)}`,
-        h("small", {}, [localTime(at), ...where].filter(Boolean).join(" · ")),
+        h("small", {}, [briefTime(at), ...where].filter(Boolean).join(" · ")),
       ),
       change_cents ? change(change_cents) : h("td"),
       h("td", "figure", dollars(balance_cents)),

@@ -79,7 +79,7 @@ export async function table(signal, id, linked) {
   playback.start();
 
   const title = isSolo(game) ? TITLES[game] : `${game === "golden" ? "Golden " : ""}Table ${id}`;
-  const canShare = !isSolo(game) && state.phase !== "closed" && (invite || !state.private);
+  const canShare = game === "dice" && state.phase !== "closed" && (invite || !state.private);
   return h(
     "div",
     { class: `room ${game}`, "data-mood": game },

@@ -9,6 +9,7 @@ import { isSolo, leave, offerGolden, sit } from "../seating.js";
 import { offered, visit } from "../visit.js";
 import { share } from "./share.js";
 import { slip } from "./slip.js";
+import { written } from "./verifier.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Playback } from "./playback.js" */
@@ -26,7 +27,7 @@ const REASONS = {
 };
 
 export class Dock {
-  #status = h("p", { class: "status", role: "status" });
+  #status = h("p", { class: "status", role: "status", tabindex: -1 });
   #timer = h("span", { class: "timer", role: "timer" });
   #warning = h("span", { class: "spoken", role: "alert" });
   #lock = h("p", "lock");
@@ -44,8 +45,8 @@ export class Dock {
       "section",
       { class: "dock", "aria-label": "Your turn" },
       head,
-      this.slip.element,
       this.#lock,
+      this.slip.element,
       this.#offers,
     );
     const ticking = setInterval(() => this.#tick(), TICK_MS);
@@ -61,6 +62,7 @@ export class Dock {
   draw() {
     const { table, mine, isShutOff } = this.playback;
     const isPlaying = Boolean(mine && !isShutOff);
+    const hadFocus = this.#offers.contains(document.activeElement);
     if (mine) this.#farewell = "";
     this.slip.element.hidden =
       !isPlaying || (table.phase === "waiting" && !table.round) || Boolean(mine?.leaving);
@@ -88,6 +90,8 @@ export class Dock {
       me?.place?.table_id,
     ];
     redraw(this.#offers, key, () => this.#offered());
+    if (hadFocus && !this.#offers.contains(document.activeElement))
+      this.#status.focus({ preventScroll: true });
     this.#tick();
   }
 
@@ -98,16 +102,18 @@ export class Dock {
 
   /** @returns {Child[]} */
   #inWords() {
-    const { table, mine, isRolling, settled, isShutOff } = this.playback;
+    const { table, mine, isRolling, settled, last, isShutOff } = this.playback;
     const people = table.seats.filter((seat) => !seat.bot);
     if (isShutOff) return ["You can no longer see this table."];
     if (this.#farewell) return [this.#farewell];
     if (table.phase === "closed") return ["This table has closed."];
     if (isRolling) return [isSolo(table.game) ? "Drawing…" : "Rolling…"];
-    if (settled) {
-      const result = settled.results.find((one) => one.seat === mine?.seat);
-      if (result?.won) return [h("b", "gain", `It's ${settled.draw}! You win ${dollars(result.net_cents)}`)];
-      return [`It's ${settled.draw}.`, result && ` You lose ${dollars(-result.net_cents)}.`];
+    const shown = isSolo(table.game) ? last : settled; // alone, there is no next turn to hurry to
+    if (shown) {
+      const result = shown.results.find((one) => one.seat === mine?.seat);
+      const draw = written(table.game, shown.draw);
+      if (!result?.won) return [`It's ${draw}.`, result && ` You lose ${dollars(-result.net_cents)}.`];
+      return [h("b", "gain", `It's ${draw}! You win ${dollars(result.prize_cents ?? result.net_cents)}`)];
     }
     if (table.phase === "waiting") {
       const needed = Math.max(
@@ -122,7 +128,7 @@ export class Dock {
     const due = people.filter((seat) => !seat.bet);
     return due.length === 1
       ? ["Waiting for ", named(due[0].name)]
-      : [`Waiting for ${counted(due.length, "player")}`];
+      : [`Waiting for ${due.length} players to bet`];
   }
 
   /** @returns {Child[]} */

@@ -1,8 +1,10 @@
 // The dice table: seats around the cloth, their bets, and the die.
 
 import { h, named, redraw, spoken } from "../dom.js";
-import { brief } from "../money.js";
-import { chip, die, face } from "../pieces.js";
+import { brief, dollars } from "../money.js";
+import { die, face, pile, shower } from "../pieces.js";
+import { verdictOf } from "./rounds.js";
+import { TIMES_THE_STAKE } from "./verifier.js";
 
 /** @import { Playback } from "./playback.js" */
 
@@ -40,18 +42,21 @@ const PLANS = {
 /** @param {Table} table */
 export function felt(table) {
   const cube = die(table.game === "golden" ? 6 : 5);
-  const [round, pot] = [h("p", "round"), h("p", "pot")];
+  const [round, pot] = [h("p", "round"), h("div", "pot")];
   const places = PLANS[table.seat_count].map(() => {
     const [plaque, bet, net] = [h("div", "plaque"), h("div", "bet"), h("div", "net")];
     return { plaque, bet, net, element: h("li", "seat", plaque, bet, net) };
   });
+  const times = TIMES_THE_STAKE[table.game === "golden" ? "golden" : "dice"];
+  const motto = [`Pays ${times} to 1`, `Bets from ${dollars(table.min_bet_cents)}`];
   let hasRolled = false;
 
   /** @param {Playback} playback */
-  function draw({ mine, settled, isRolling }) {
+  function draw({ mine, settled, verdict, isRolling }) {
     round.textContent =
       table.phase === "closed" ? "Closed" : table.round ? `Round ${table.round}` : "Waiting";
-    pot.textContent = `Table ${brief(table.table_balance_cents)}`;
+    const words = `Table ${brief(table.table_balance_cents)}`;
+    redraw(pot, settled?.seq ?? words, () => [settled && verdict ? verdictOf(verdict) : words]);
     if (settled) cube.show(settled.draw);
     for (const [index, { element, plaque, bet, net }] of places.entries()) {
       const seat = table.seats.find((one) => one.seat === index + 1);
@@ -80,6 +85,7 @@ export function felt(table) {
       redraw(bet, seat?.bet?.seq ?? null, () => [seat?.bet && betOf(seat.bet)]);
       redraw(net, result?.won ? result : null, () => [
         result?.won && h("b", {}, spoken("won "), `+${brief(result.net_cents)}`),
+        ...(result?.won ? shower() : []),
       ]);
     }
   }
@@ -88,7 +94,7 @@ export function felt(table) {
     element: h(
       "section",
       { class: "felt", "aria-label": "The table" },
-      h("div", "rail", h("div", "cloth")),
+      h("div", "rail", h("div", "cloth", h("p", "motto", ...motto.map((words) => h("span", {}, words))))),
       h("div", "centre", round, cube.element, pot),
       h("ul", { "aria-label": "Seats" }, ...places.map((place) => place.element)),
     ),
@@ -119,7 +125,7 @@ const betOf = ({ number, amount_cents, auto }) =>
   h(
     "span",
     "wager",
-    chip(amount_cents),
+    pile(amount_cents),
     spoken(auto ? "the house bet " : "bet "),
     h("b", {}, brief(amount_cents)),
     spoken(` on ${number}`),

@@ -30,6 +30,10 @@ export class Playback {
   isRolling = false;
   /** The round just settled, until the next opens. @type {RoundSettled | null} */
   settled = null;
+  /** The last round that this page saw settle. @type {RoundSettled | null} */
+  last = null;
+  /** How that round's check came out. @type {Verdict | null} */
+  verdict = null;
   /** Cuts short the look at who won. */
   hurry = () => {};
   isShutOff = false;
@@ -113,7 +117,8 @@ export class Playback {
         event.results.find((one) => one.seat === seat.seat)?.balance_cents ?? seat.balance_cents;
     }
     table.table_balance_cents = event.table_balance_cents;
-    this.settled = event;
+    this.settled = this.last = event;
+    this.verdict = verdict;
     audience.settled(event, { ...verdict, witnessed });
     audience.draw();
     if (!isSolo(table.game) && !isBehind()) {

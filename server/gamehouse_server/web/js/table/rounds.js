@@ -7,7 +7,7 @@ import { BASE } from "../memory.js";
 import { dollars } from "../money.js";
 import { face } from "../pieces.js";
 import { isSolo } from "../seating.js";
-import { CAN_HASH, twoDigits, Verifier } from "./verifier.js";
+import { CAN_HASH, Verifier, written } from "./verifier.js";
 
 /** @import { Child } from "../dom.js" */
 /** @typedef {import("./verifier.js").Verdict & {witnessed?: boolean}} Verdict */
@@ -24,6 +24,9 @@ const MATCHES = {
   none: "",
 };
 
+/** @param {Verdict} verdict */
+export const verdictOf = ({ status }) => h("p", `verdict ${status}`, VERDICTS[status]);
+
 export class Rounds {
   #last = h("div", { class: "last", role: "status" });
   #draws = h("ol", { class: "draws", "aria-label": "Recent draws, newest first" });
@@ -35,7 +38,7 @@ export class Rounds {
     this.table = table;
     this.invite = invite;
     const noHashes =
-      "This page cannot check draws, because browsers allow that only over HTTPS. To check them, run ";
+      "Over plain HTTP this page can check payments, but not draws. Press a draw to see how to check it.";
     this.element = h(
       "section",
       "panel stack rounds",
@@ -43,7 +46,7 @@ export class Rounds {
       this.#alarm,
       this.#last,
       this.#draws,
-      !CAN_HASH && h("p", "note", noHashes, this.#command()),
+      !CAN_HASH && h("small", {}, noHashes),
       !isSolo(table.game) && this.#talk,
     );
   }
@@ -119,11 +122,11 @@ export class Rounds {
 
   /** @param {number} draw */
   #written(draw) {
-    return this.table.game === "lottery" ? twoDigits(draw) : String(draw);
+    return written(this.table.game, draw);
   }
 
   /** @param {RoundSettled} settled @param {Verdict} verdict @param {number} [mySeat] */
-  #headline({ round, draw, results }, { status }, mySeat) {
+  #headline({ round, draw, results }, verdict, mySeat) {
     const mine = results.find((result) => result.seat === mySeat);
     const outcome = !mine
       ? mySeat && "You sat that one out."
@@ -138,7 +141,7 @@ export class Rounds {
         `Round ${round} drew ${this.#written(draw)}. `,
         outcome ? h("b", mine?.won ? "gain" : "", outcome) : null,
       ),
-      h("p", `verdict ${status}`, VERDICTS[status]),
+      verdictOf(verdict),
     );
   }
 
@@ -163,12 +166,14 @@ export class Rounds {
   }
 
   #command() {
-    const invite = this.invite ? ` --invite ${this.invite}` : "";
-    return h("code", {}, `gamehouse verify ${this.table.id} --server ${BASE.href.slice(0, -1)}${invite}`);
+    const parts = [`gamehouse verify ${this.table.id}`, `--server ${BASE.href.slice(0, -1)}`];
+    if (this.invite) parts.push(`--invite ${this.invite}`);
+    return h("code", "command", ...parts.flatMap((part) => [h("span", {}, part), " "]));
   }
 
   /** @param {RoundSettled} settled @param {Verdict} verdict */
-  #prove({ round, draw, secret }, { status, fault, promised, witnessed }) {
+  #prove({ round, draw, secret }, verdict) {
+    const { status, fault, promised, witnessed } = verdict;
     const source = witnessed
       ? "This page saw the commitment before the round was drawn."
       : "This page was away at the time, so it took the commitment from the house's record.";
@@ -184,14 +189,15 @@ export class Rounds {
       Secret: secret,
     });
     dialog(`Round ${round} drew ${this.#written(draw)}`, () => [
-      h("p", `verdict ${status}`, VERDICTS[status]),
+      verdictOf(verdict),
       h("p", {}, meaning[status]),
       h(
         "dl",
         "proof",
         ...facts.flatMap(([name, value]) => [h("dt", "eyebrow", name), h("dd", {}, h("code", {}, value))]),
       ),
-      h("p", "muted", "To check the whole table for yourself, run ", this.#command()),
+      h("p", "muted", "To check the whole table for yourself, run this in a terminal:"),
+      this.#command(),
     ]);
   }
 }

@@ -6,23 +6,22 @@ import { amountField, form, newId } from "../forms.js";
 import { brief, dollars, figures, readCents } from "../money.js";
 import { toast } from "../notices.js";
 import { chip, face } from "../pieces.js";
-import { twoDigits } from "./verifier.js";
+import { DRAWS, written } from "./verifier.js";
 
 /** @import { Playback } from "./playback.js" */
 
 const CHIPS_CENTS = [1_00, 5_00, 25_00, 50_00, 100_00, 250_00, 500_00];
-const NUMBERS = { dice: [1, 6], golden: [1, 6], simple: [1, 10], lottery: [0, 100] }; // the lowest, and how many
 
 /** @param {Playback} playback @param {AbortSignal} signal */
 export function slip(playback, signal) {
   const { table } = playback;
   const { game, min_bet_cents } = table;
-  const [lowest, count] = NUMBERS[game];
-  const label = (/** @type {number} */ number) => (game === "lottery" ? twoDigits(number) : String(number));
+  const [lowest, count] = DRAWS[game];
+  const label = (/** @type {number} */ number) => written(game, number);
 
   const name = newId();
   const radios = Array.from({ length: count }, (_, index) =>
-    h("input", { type: "radio", name, value: lowest + index }),
+    h("input", { type: "radio", name, value: lowest + index, onclick: () => playback.hurry() }),
   );
   const keys = radios.map((radio, index) =>
     h(
@@ -120,6 +119,7 @@ export function slip(playback, signal) {
     } catch {
       // half typed; betting it says what is wrong
     }
+    if (game === "simple" && (cents < 0 || cents > balanceCents())) cents = balanceCents();
     for (const one of chips) {
       one.element.setAttribute("aria-pressed", String(one.cents === cents));
       one.element.disabled = one.cents > balanceCents() + (mine?.bet?.amount_cents ?? 0);
@@ -144,6 +144,5 @@ export function slip(playback, signal) {
     isStakeChosen = true;
   });
   element.addEventListener("input", draw);
-  element.addEventListener("change", () => playback.hurry());
   return { element, draw, isOpen };
 }

@@ -7,7 +7,7 @@ import { hex } from "../api.js";
 /** Browsers offer `crypto.subtle` only over HTTPS or to localhost. */
 export const CAN_HASH = Boolean(crypto.subtle);
 
-const DRAWS = { dice: [1, 6], golden: [1, 6], simple: [1, 10], lottery: [0, 100] }; // the lowest, and how many
+export const DRAWS = { dice: [1, 6], golden: [1, 6], simple: [1, 10], lottery: [0, 100] }; // the lowest, and how many
 export const PRIZE_CENTS = { exact: 5000_00, reversed: 2000_00, digit: 500_00, none: 0 };
 export const TIMES_THE_STAKE = { dice: 2, golden: 4 };
 
@@ -172,6 +172,9 @@ function netCents(game, { number, amount_cents: stake }, draw, beforeCents) {
 
 /** @param {number} number */
 export const twoDigits = (number) => String(number).padStart(2, "0");
+
+/** A number as its game writes it. @param {GameName} game @param {number} number */
+export const written = (game, number) => (game === "lottery" ? twoDigits(number) : String(number));
 
 /** @param {number} number @param {number} draw @returns {Match} */
 function lotteryMatch(number, draw) {
