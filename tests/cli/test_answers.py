@@ -6,18 +6,7 @@ from gamehouse.cli.amounts import NotAnAmount, cents
 from gamehouse.cli.answers import AskAgain, whole_number, yes_or_no
 from gamehouse.cli.text import harmless
 from gamehouse.protocol.money import dollars, figures, short_figures
-
-AMOUNTS = {
-    50_00: ["50", "$50", "$ 50", "50$", "+50", "50.", "050", "50 dollars", "５０", "۵۰", "\u200e50\u00a0"],
-    50_50: [" 50.5 ", "50,5", "50.50"],
-    50: [".5", "0.50", ",5"],
-    10_50: ["10,50"],
-    1000_00: ["1,000", "1 000", "1'000"],
-    1000_50: ["1,000.50", "1.000,50", "1 000,50"],
-    100_000_00: ["1,00,000"],
-    1_000_000_00: ["1.000.000", "1,000,000"],
-    -20_00: ["-20", "-$20", "$-20", "−20"],
-}
+from tests.support.typed import AMOUNTS, NOT_NUMBERS, UNCLEAR
 
 
 @pytest.mark.parametrize(("typed", "expected"), [(typed, c) for c, ways in AMOUNTS.items() for typed in ways])
@@ -25,17 +14,14 @@ def test_amounts_are_read_as_people_type_them(typed, expected):
     assert cents(typed) == expected
 
 
-@pytest.mark.parametrize(
-    "typed",
-    ["", " ", "$", "1.000", "10.505", "0.001", "1000.000", "0,500", "1,0000", "1.2.3", "1,000,50", "5 0"],
-)
+@pytest.mark.parametrize("typed", UNCLEAR)
 def test_a_blank_unclear_or_too_fine_amount_is_asked_again(typed):
     with pytest.raises(AskAgain) as asked:
         cents(typed)
     assert not isinstance(asked.value, NotAnAmount)
 
 
-@pytest.mark.parametrize("typed", ["abc", "nan", "1e3", "-", ".", "--5", "-$-5"])
+@pytest.mark.parametrize("typed", NOT_NUMBERS)
 def test_what_is_no_number_at_all_is_told_apart(typed):
     with pytest.raises(NotAnAmount):
         cents(typed)

@@ -32,6 +32,10 @@ def chromium():
         yield browser
 
 
+def on_the_lan(url):
+    return url.replace("127.0.0.1", LAN_NAME)
+
+
 class Visitor:
     """One browser. `errors` holds whatever its console has complained of, and must end up empty."""
 

@@ -43,6 +43,7 @@ function picture(url) {
     rows.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join(""),
   );
   svg.setAttribute("viewBox", `${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`);
+  svg.setAttribute("aria-hidden", "true");
   svg.append(path);
   return h("div", { class: "qr", role: "img", "aria-label": "The link as a QR code" }, svg);
 }
