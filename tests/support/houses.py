@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import sqlalchemy
+from uvicorn.loops.auto import auto_loop_factory
 
 from gamehouse_server.api.server import Server
 from gamehouse_server.rules.chance import Chance
@@ -75,7 +76,7 @@ class HouseInThread(_House):
 
     def start(self):
         started, self._stopping, self._stopped = Future(), Future(), Future()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(started)), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[started], daemon=True)
         self._thread.start()
         self._listening_at(started.result(PATIENCE_SECONDS))
 
@@ -89,6 +90,10 @@ class HouseInThread(_House):
     def audit(self):
         self.draws_are_real = not getattr(self.chance, "fixes_draws", self.chance is not Chance)
         return super().audit()
+
+    def _run(self, started):
+        with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:  # as `serve` does
+            runner.run(self._serve(started))
 
     async def _serve(self, started):
         """Hands each failure to the test's thread, which is waiting for that step."""

@@ -56,7 +56,7 @@ def _dice(person, callers, friends):
     person.choose(str(draw))
     person.sees("Player 2 bets $40")
     yield "table"
-    person.bet(draw)
+    person.press(f"Bet $100 on {draw}")
     friends[1].bet(6, draw, 25_00)
     person.sees("You win", ".status")
     yield "win"

@@ -71,7 +71,7 @@ class Server:
             web = uvicorn.Server(config)
             web.lifespan = config.lifespan_class(config)
             await web.startup([listener])
-            stack.push_async_callback(web.shutdown)
+            stack.push_async_callback(_shut_down, web)
             stack.callback(asyncio.create_task(web.main_loop()).cancel)
             stack.callback(house.feed.stop)
             if peers:
@@ -83,6 +83,12 @@ class Server:
 
     async def stop(self) -> None:
         await self._running.aclose()
+
+
+async def _shut_down(web: uvicorn.Server) -> None:
+    await web.shutdown()
+    for straggler in list(web.server_state.connections):  # stalled, or let in just as the port closed
+        straggler.transport.abort()
 
 
 def _peers(settings: Settings) -> Peers | None:
