@@ -13,7 +13,7 @@ serve: $(VENV)/play.done
 	@$(BIN)/gamehouse-server serve --host 0.0.0.0 $(ARGS)
 
 test: $(VENV)/dev.done $(VENV)/generator/done
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/dev.done node_modules/done
 	$(BIN)/ruff check .
