@@ -2,7 +2,11 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+UV := $(BIN)/uv --quiet --system-certs
+PIN := $(UV) pip compile --universal --python-version 3.11 --no-header --no-annotate
+
+# The tests start the commands hundreds of times, and uv compiles nothing ahead.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: documents play serve test lint wheel pins
 
@@ -24,12 +28,12 @@ lint: $(VENV)/dev.done node_modules/done
 
 wheel: $(VENV)/dev.done
 	rm -rf dist
-	$(BIN)/python -m build --quiet
+	$(UV) build --python $(BIN)/python
 
 documents: $(VENV)/dev.done
 	$(BIN)/python -m gamehouse_server.api.documents docs
 
-pins:
+pins: $(BIN)/uv
 	$(PIN) pyproject.toml --output-file requirements/play.txt
 	$(PIN) pyproject.toml --extra cluster --group dev --constraints requirements/play.txt --output-file requirements/dev.txt
 	$(PIN) --group generator --output-file requirements/generator.txt
@@ -38,9 +42,12 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Game House needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'
 	@$(PYTHON) -m venv $(VENV)
 
-$(VENV)/generator/done: requirements/generator.txt | $(BIN)/pip
-	@$(PYTHON) -m venv $(@D)
-	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+$(BIN)/uv: | $(BIN)/pip
+	@$(INSTALL) --constraint requirements/dev.txt uv
+
+$(VENV)/generator/done: requirements/generator.txt | $(BIN)/uv
+	@$(UV) venv --clear --python $(BIN)/python $(@D)
+	@$(UV) pip install --python $(@D) --requirement $<
 	@touch $@
 
 # package.json pins each tool exactly, and they depend on nothing else, so there is no lock file.
@@ -49,7 +56,11 @@ node_modules/done: package.json
 	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-$(VENV)/%.done: requirements/%.txt pyproject.toml | $(BIN)/pip
+$(VENV)/dev.done: requirements/dev.txt pyproject.toml | $(BIN)/uv
+	@$(UV) pip install --python $(VENV) --requirement $< --editable .
+	@touch $@
+
+$(VENV)/play.done: requirements/play.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing into $(VENV). This happens once." >&2
 	@$(INSTALL) --requirement $< --editable . </dev/null >&2
 	@touch $@

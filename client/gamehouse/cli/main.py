@@ -17,6 +17,7 @@ from gamehouse.cli.commands.tables import tables
 from gamehouse.cli.commands.verify import verify
 from gamehouse.cli.commands.watch import watch
 from gamehouse.cli.failure import Failure
+from gamehouse.cli.startup import start_quickly
 from gamehouse.cli.text import harmless
 
 app = typer.Typer(
@@ -33,6 +34,7 @@ app.command()(loadtest)
 
 
 def main() -> None:
+    start_quickly()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="gamehouse")

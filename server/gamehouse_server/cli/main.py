@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gamehouse.cli.startup import start_quickly
 from gamehouse.cli.text import harmless
 from gamehouse_server.cli import books, people, records, serve
 from gamehouse_server.errors import OperatorError
@@ -26,6 +27,7 @@ for command in (
 
 
 def main() -> None:
+    start_quickly()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="gamehouse-server")
