@@ -1,4 +1,4 @@
-import csv
+import json
 import re
 import subprocess
 import sys
@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support.callers import Callers, answer
+from tests.support.gauges import metric
 from tests.support.houses import HouseProcess
 from tests.support.office import operator_of
 from tests.support.programs import own_command, program
@@ -72,15 +73,21 @@ def test_a_bot_goes_golden_outlasts_a_kill_and_cashes_out(examples, tmp_path, bo
         assert f"{payout['net_cents']} after tax" in output
 
 
-def test_locusts_play_rounds_and_leave(house, examples, tmp_path):
-    options = ["--headless", "--users=4", "--spawn-rate=4", "--run-time=2s", "--stop-timeout=10"]
-    files = ["-f", examples / "locustfile.py", "--csv", tmp_path / "run"]
-    done = run(own_command("locust"), *files, "--host", house.url, *options)
+def test_locusts_play_rounds_and_leave(house, examples):
+    command = [own_command("locust"), "-f", examples / "locustfile.py", "--host", house.url]
+    options = ["--headless", "--users=4", "--spawn-rate=4", "--stop-timeout=20", "--json", "--only-summary"]
+    with Callers(house) as callers:
+        before = metric(callers, "gamehouse_bets_total")
+        with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as locust:
+            try:
+                wait_for(lambda: metric(callers, "gamehouse_bets_total") > before + 4, "a second round")
+            finally:
+                locust.terminate()
+            rows = {row["name"]: row for row in json.loads(locust.communicate(timeout=PATIENCE_SECONDS)[0])}
 
-    assert done.returncode == 0, done.stderr
-    rows = {row["Name"]: row for row in csv.DictReader((tmp_path / "run_stats.csv").read_text().splitlines())}
-    assert rows["Aggregated"]["Failure Count"] == "0"
-    assert int(rows["bet"]["Request Count"]) >= 1
+    assert locust.returncode == 0
+    assert not any(row["num_failures"] for row in rows.values())
+    assert rows["bet"]["num_requests"] > 4
     assert {player["table_id"] for player in admin_list(house, "players") if player["name"] == "Locust"} == {
         None
     }

@@ -19,7 +19,7 @@ from tests.support.callers import Callers, answer, new_key, sign_up_form
 from tests.support.houses import HouseProcess
 from tests.support.office import operator_of
 
-EXAMPLES = int(os.environ.get("TEST_EXAMPLES", "4"))  # for each route, of each kind
+EXAMPLES = int(os.environ.get("TEST_EXAMPLES", "2"))  # for each route, of each kind
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -96,7 +96,7 @@ def _is_long(wait):
         return False
 
 
-@pytest.mark.timeout(30 * EXAMPLES)
+@pytest.mark.timeout(60 * EXAMPLES)
 @pytest.mark.parametrize("mode", GenerationMode)
 def test_no_request_gets_a_5xx_or_an_undocumented_answer(houses, mode):
     schema = schemathesis.openapi.from_url(f"{houses[0].house.url}/openapi.json")

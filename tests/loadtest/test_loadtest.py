@@ -11,6 +11,7 @@ from tests.support.callers import Callers, answer
 from tests.support.houses import house_in_thread
 from tests.support.office import operator_of
 from tests.support.programs import own_command
+from tests.support.terminal import gamehouse
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
 COMMAND = [own_command("gamehouse"), "loadtest"]
@@ -24,8 +25,9 @@ def house(tmp_path_factory):
 
 
 def run(*arguments, ulimit=None):
-    shell = ["sh", "-c", f'ulimit {ulimit} && exec "$@"', "sh"] if ulimit else []
-    command = [*shell, *COMMAND, *arguments]
+    if not ulimit:
+        return gamehouse("loadtest", *arguments)
+    command = ["sh", "-c", f'ulimit {ulimit} && exec "$@"', "sh", *COMMAND, *arguments]
     return subprocess.run(command, capture_output=True, text=True, timeout=2 * PATIENCE_SECONDS)
 
 

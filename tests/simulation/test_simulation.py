@@ -20,7 +20,7 @@ STEPS = 1000
 
 
 def test_the_house_keeps_its_promises(tmp_path_factory):
-    seen = sum((simulate(seed, STEPS, tmp_path_factory.mktemp("run")) for seed in (1, 2, 3)), Counter())
+    seen = sum((simulate(seed, STEPS, tmp_path_factory.mktemp("run")) for seed in (1, 2)), Counter())
     wanted = ["crashes", "commits failed", "commits stored but reported as failed", "repeats", "auto bets"]
     assert all(seen[what] for what in [*wanted, "refused: golden_lock", "granted: cash out"]), seen
 

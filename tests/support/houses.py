@@ -7,7 +7,6 @@ import asyncio
 import json
 import os
 import signal
-import subprocess
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -21,7 +20,7 @@ from gamehouse_server.rules.chance import Chance
 from gamehouse_server.settings import Settings
 from gamehouse_server.store.audit import audit
 from gamehouse_server.store.database import open_for_reading
-from tests.support.programs import own_command
+from tests.support.forks import Forked, run_forked
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
 
@@ -133,13 +132,9 @@ class HouseProcess(_House):
     def start(self):
         variables = {f"GAMEHOUSE_{name.upper()}": str(value) for name, value in self.settings.items()}
         self._log_file.parent.mkdir(parents=True, exist_ok=True)
-        with self._log_file.open("ab") as log:
-            self.process = subprocess.Popen(
-                [own_command("gamehouse-server"), "serve", *self._arguments],
-                env=os.environ | variables,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+        with Path(os.devnull).open() as nothing, self._log_file.open("ab") as log:
+            self.process = Forked(
+                ["gamehouse-server", "serve", *self._arguments], nothing, log, log, variables
             )
         try:
             self._listening_at(wait_for(self._announced_url, "the server to listen"))
@@ -171,11 +166,4 @@ class HouseProcess(_House):
 
 def server_command(*arguments, **variables):
     """Runs `gamehouse-server` to its end."""
-    return subprocess.run(
-        [own_command("gamehouse-server"), *map(str, arguments)],
-        env=os.environ | variables,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_SECONDS,
-    )
+    return run_forked(["gamehouse-server", *arguments], "", variables)

@@ -1,27 +1,20 @@
 """The real `gamehouse` command, on pipes or on a real terminal whose screen a test can read."""
 
 import os
-import subprocess
 import threading
+from io import FileIO
 
 import pexpect
 import pyte
 
+from tests.support.forks import Forked, run_forked
 from tests.support.programs import own_command
 from tests.support.waiting import PATIENCE_SECONDS, POLL_SECONDS, wait_for
 
 
 def gamehouse(*arguments, answers=(), cwd=None, **variables):
     """Runs the command to its end."""
-    return subprocess.run(
-        [own_command("gamehouse"), *map(str, arguments)],
-        input="".join(f"{answer}\n" for answer in answers),
-        env=os.environ | variables,
-        cwd=cwd,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_SECONDS,
-    )
+    return run_forked(["gamehouse", *arguments], "".join(f"{answer}\n" for answer in answers), variables, cwd)
 
 
 def signing_up(name, nic=None, balance=1000):
@@ -29,18 +22,18 @@ def signing_up(name, nic=None, balance=1000):
     return ["Y", name, nic or name, "Somewhere", balance]
 
 
+def _pipe():
+    reading, writing = os.pipe()
+    return FileIO(reading), FileIO(writing, "w")
+
+
 class Piped:
     """A running command that is answered a line at a time. `output` includes its standard error."""
 
     def __init__(self, *arguments, **variables):
-        self.process = subprocess.Popen(
-            [own_command("gamehouse"), *map(str, arguments)],
-            env=os.environ | variables,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-        )
+        (stdin, self._input), (self._output, stdout) = _pipe(), _pipe()
+        with stdin, stdout:
+            self.process = Forked(["gamehouse", *arguments], stdin, stdout, stdout, variables)
         self._bytes, self._seen = b"", 0
         self._reader = threading.Thread(target=self._read)
         self._reader.start()
@@ -51,7 +44,8 @@ class Piped:
     def __exit__(self, *_):
         self.process.kill()
         self._reader.join()
-        self.process.__exit__(None, None, None)
+        self._input.close()
+        self._output.close()
         print(self.output)  # which pytest shows if the test failed
 
     @property
@@ -59,7 +53,7 @@ class Piped:
         return self._bytes.decode(errors="replace")
 
     def answer(self, *answers):
-        self.process.stdin.write("".join(f"{answer}\n" for answer in answers).encode())
+        self._input.write("".join(f"{answer}\n" for answer in answers).encode())
 
     def expect(self, text):
         """Waits for `text`, later than whatever was last expected."""
@@ -73,11 +67,11 @@ class Piped:
         return status
 
     def end_input(self):
-        self.process.stdin.close()
+        self._input.close()
         return self.wait()
 
     def _read(self):
-        while chunk := self.process.stdout.read(4096):
+        while chunk := self._output.read(4096):
             self._bytes += chunk
 
 
