@@ -1,5 +1,6 @@
 """Fixtures for every test."""
 
+import gc
 import os
 
 import pytest
@@ -9,6 +10,14 @@ from tests.support.postgres import Postgres
 pytest.register_assert_rewrite("tests.support.callers")
 
 DATABASES = ["sqlite", "postgresql"]
+
+
+def pytest_configure():
+    gc.set_threshold(50_000, 20, 20)  # as the server does: most houses here run in the tests' own process
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

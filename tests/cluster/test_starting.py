@@ -81,7 +81,7 @@ def test_an_unreachable_nats_gives_one_line_without_its_password(tmp_path, postg
     [("nats://house:hunter2@127.0.0.1:{}", "Authorization"), ("nats://house:hunter2@127.0.0.1:x{}", "url")],
 )
 def test_a_wrong_nats_url_is_explained_without_its_password(tmp_path, new_house, monkeypatch, url, cause):
-    monkeypatch.setattr(bus, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr(bus, "_CONNECT_SECONDS", 2)
     with Nats("--user", "house", "--pass", "another") as nats, pytest.raises(OperatorError) as refused:
         HouseInThread(tmp_path, **new_house | {"nats_url": url.format(nats.port)}).start()
     assert cause in str(refused.value).partition("Check")[0]

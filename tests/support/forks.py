@@ -12,6 +12,7 @@ import sys
 import time
 from importlib import import_module
 from multiprocessing.reduction import DupFd
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from tests.support.waiting import PATIENCE_SECONDS
@@ -36,7 +37,7 @@ class Forked:
     def __init__(self, command, stdin, stdout, stderr, variables, cwd=None):
         self.args = [*map(str, command)]
         streams = [_Inherited(stream) for stream in (stdin, stdout, stderr)]
-        arguments = (self.args, streams, os.environ | variables, cwd or os.getcwd())
+        arguments = (self.args, streams, os.environ | variables, cwd or Path.cwd())
         self._process = _FORKS.Process(target=_become, args=arguments, daemon=True)
         self._process.start()
         self.pid = self._process.pid

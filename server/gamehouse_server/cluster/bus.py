@@ -22,6 +22,7 @@ ANSWER_SECONDS = 3
 _MAX_MESSAGE_BYTES = 256 * 1024  # when lines are joined; NATS takes a megabyte
 _CONNECT_SECONDS = 5
 _RECONNECT_SECONDS = 0.25
+_BROKEN = (nats.errors.Error, OSError, RuntimeError)  # the last is uvloop's, for a write after a close
 
 # Gets each message, and where to reply. It must not wait: the next message would.
 Heard = Callable[[bytes, str], None]
@@ -57,12 +58,12 @@ class Bus:
         for task in self._tasks:
             task.cancel()
         if self._tasks:
-            with suppress(TimeoutError, OSError, nats.errors.Error):
+            with suppress(*_BROKEN):
                 async with asyncio.timeout(1):
                     for subscription in self._subscriptions:  # what is on its way still gets an answer
                         await subscription.drain()  # type: ignore[no-untyped-call]
                     await self._send_waiting()
-            with suppress(OSError):
+            with suppress(*_BROKEN):
                 await self._client.close()
 
     async def listen(self, topic: str, heard: Heard) -> None:
@@ -90,12 +91,14 @@ class Bus:
             return (await self._client.request(self._prefix + topic, message, ANSWER_SECONDS)).data
         except nats.errors.NoRespondersError:
             raise Moved from None
-        except (nats.errors.Error, OSError):
+        except _BROKEN:
             raise unavailable("The node that runs this table did not answer.") from None
 
     async def _connect(self, url: str) -> None:
         async def fault(error: Exception) -> None:
-            self._last_fault = cause_of(error)
+            # NATS hangs up on a wrong password, and the reset can overtake its explanation.
+            if not (isinstance(error, ConnectionError) and not self._tasks and "Auth" in self._last_fault):
+                self._last_fault = cause_of(error)
 
         async def lost() -> None:
             if not self._client.is_closed:
@@ -132,7 +135,7 @@ class Bus:
                 await self._connect(url)
                 for topic, heard in self._listeners.items():
                     await self._subscribe(topic, heard)
-            except (nats.errors.Error, OSError):
+            except _BROKEN:
                 await asyncio.sleep(_RECONNECT_SECONDS)
                 self._ended.set()
             else:
@@ -161,5 +164,5 @@ class Bus:
         announced = [(subject, bytes(message)) for subject, messages in lines.items() for message in messages]
         self._outbox.extendleft(reversed(announced))
         while self._outbox:
-            with suppress(nats.errors.Error, OSError):
+            with suppress(*_BROKEN):
                 await self._client.publish(*self._outbox.popleft())
