@@ -1,4 +1,4 @@
-"""The contract tests run on SQLite, and on two nodes with PostgreSQL. Draws are 6 unless a test says not."""
+"""The contract tests run on both databases, and on two nodes. Unless a test says otherwise, draws are 6."""
 
 from contextlib import ExitStack, contextmanager
 
@@ -12,7 +12,7 @@ from tests.support.nats import Nats
 from tests.support.scripted import Script
 
 LONG_TURN_SECONDS = 300  # no clock runs out unless a test shortens it
-KINDS = ["sqlite", "two-nodes"]
+KINDS = ["sqlite", "two-nodes", pytest.param("postgresql", marks=pytest.mark.long)]
 
 
 @pytest.fixture(scope="session")
@@ -24,11 +24,12 @@ def nats():
 @contextmanager
 def opened(request, folder, chance, **settings):
     settings = {"turn_seconds": LONG_TURN_SECONDS} | settings
-    if request.param == "sqlite":
+    if request.param != "sqlite":
+        settings["database_url"] = request.getfixturevalue("postgres").new_database()
+    if request.param != "two-nodes":
         with house_in_thread(folder, chance, **settings) as house:
             yield house
         return
-    settings["database_url"] = request.getfixturevalue("postgres").new_database()
     with pytest.MonkeyPatch.context() as patch:
         # Evening out the load restarts a table's clock, an event that no test could expect.
         patch.setattr(keeper, "_MAX_TABLES_SHED", 0)

@@ -1,13 +1,12 @@
 import re
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from gamehouse_server.api.cheque import in_words
 from tests.support.callers import Callers, answer, refusal
 from tests.support.houses import house_in_thread
 from tests.support.office import operator_of
-from tests.support.programs import program
+from tests.web.browsers import chromium
 
 # Every piece of text that reaches beyond the stub or the cheque that holds it.
 SPILLS = """[...document.querySelectorAll('aside *, article *')].filter(part => {
@@ -45,10 +44,7 @@ def test_a_cheque_shows_its_figures_as_text_and_prints_on_one_page(tmp_path):
     with house_in_thread(tmp_path, house_name="<b>Ours") as house, Callers(house) as callers:
         players = [callers.player(cents, name=name) for name, cents, *_ in cases]
         pages = [player.get(cheque_of(player)).text for player in players]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program("chromium", "chromium"), args=["--disable-background-networking"]
-        )
+    with chromium() as browser:
         tab, fetched = browser.new_page(), []
         tab.on("request", fetched.append)
         for number, (page, (name, _, figures, words)) in enumerate(zip(pages, cases, strict=True), 1):

@@ -5,6 +5,8 @@ import resource
 import time
 from contextlib import ExitStack, aclosing
 
+import pytest
+
 from gamehouse import Client
 from tests.support import raw
 from tests.support.callers import Callers, answer
@@ -40,6 +42,7 @@ def test_stalled_and_reset_spectators_are_dropped_while_the_table_plays_on(calle
     assert len(kept_for_it) < 512 * 1024
 
 
+@pytest.mark.long
 def test_thousands_of_sockets_leave_no_memory_behind(callers):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -110,6 +110,7 @@ def tables_are_not_woken_after_a_fault(patch):
         (tables_are_not_woken_after_a_fault, "no table is stuck"),
     ],
 )
+@pytest.mark.long
 def test_a_planted_bug_is_caught_and_its_seed_named(plant, broken_promise, monkeypatch, tmp_path):
     plant(monkeypatch)
     with pytest.raises(Violation, match=broken_promise) as caught:

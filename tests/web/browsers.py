@@ -23,7 +23,7 @@ _FLAGS = [
 
 @contextmanager
 def chromium():
-    path = program("chromium", "chromium")
+    path = program("chromium-headless-shell", "chromium-headless-shell")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with (
         sync_playwright() as playwright,
