@@ -21,7 +21,7 @@ MAX_WAITING_JOBS = 5000
 # A commit costs much the same for one bet as for hundreds, so a busy house spaces its commits out: by this
 # much for each table in the last one, beyond the first. A lone table never waits.
 _GATHER_SECONDS_PER_TABLE = 0.002
-_MAX_GATHER_SECONDS = 0.025
+_MAX_GATHER_SECONDS = 0.04
 _DEADLOCK, _DEADLOCK_RETRIES = "40P01", 2
 
 Result = TypeVar("Result")
