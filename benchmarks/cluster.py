@@ -115,7 +115,7 @@ def under_load(opening: Opening, load: Sequence[str], seconds: float) -> Figures
         command = [COMMANDS / "gamehouse", "loadtest", "--json", "--server", url, *load]
         command += ["--seconds", str(seconds + 2)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as tester:
-            wait_for(lambda: house.servers[0].metric("bets_total"), "play to begin")
+            wait_for(lambda: house.servers[0].metric("bets_total"), "play to begin", seconds=300)
             time.sleep(1)
             first, before = [server.metric("bets_total") for server in house.servers], house.cpu_seconds()
             time.sleep(seconds)
