@@ -45,7 +45,9 @@ class Folder:
         except Timeout:
             first = self._announced()
             where = f" (process {first.pid}, at {first.url})" if first else ""
-            raise OperatorError(f"Another server is already using {self.path}{where}.") from None
+            raise OperatorError(
+                f"Another server is already using {self.path}{where}. Stop it first."
+            ) from None
         except OSError as error:
             raise self._unusable(error) from error
         try:

@@ -68,7 +68,7 @@ def test_a_bad_sign_up_is_refused_by_field(callers, field, value):
 
 def test_a_login_takes_any_spelling_of_the_nic_and_only_the_right_password(callers):
     player = callers.player(nic="login-1", password="open sesame")
-    second_device = callers.logged_in(answer(log_in(callers, "LOGIN 1", "open sesame"), 201))
+    second_device = callers.logged_in(answer(log_in(callers, "LOGIN 1", " open sesame "), 201))
     assert second_device.token != player.token
     assert second_device.me() == player.me()
     wrong_password = refusal(log_in(callers, "login-1", "Open sesame"), 401, "unauthenticated")

@@ -41,7 +41,8 @@ def test_a_backup_is_private_and_never_written_over(night):
 
 def test_restoring_closes_open_tables_returns_their_stakes_and_keeps_the_old_house(night, tmp_path):
     folder = shutil.copytree(night.folder, tmp_path / "house")
-    assert "Open tables closed: 2." in server_command("restore", night.file, "--data-dir", folder).stdout
+    told = server_command("restore", night.file, "--data-dir", folder).stdout
+    assert "Open tables closed: 2." in told and "pending again" in told
     (kept,) = folder.glob("before-restore-*.db")
     assert kept.read_bytes() == (night.folder / "house.db").read_bytes()
     with house_in_thread(folder) as house, Callers(house) as callers:

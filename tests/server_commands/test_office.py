@@ -33,6 +33,15 @@ def test_a_stopped_house_can_be_read_but_not_changed(tmp_path, database_url):
     assert "No server here is running" in server_command("payouts", "pay", 1, *where).stderr
 
 
+def test_a_bad_payout_number_is_named_with_those_that_were_not_tried(tmp_path):
+    with house_in_thread(tmp_path) as house, Callers(house) as callers:
+        for _ in range(2):
+            callers.player(20_00).post("/v1/payouts", {"method": "cheque"})
+        run = server_command("payouts", "pay", 1, 99, 2, "--data-dir", tmp_path)
+    assert run.stdout.startswith("Payout 1 is paid") and run.returncode == 1
+    assert run.stderr == "Stopped at payout 99. There is no such payout. Not tried: 2.\n"
+
+
 def test_the_odds_need_no_house():
     lines = server_command("odds").stdout.splitlines()
     assert [line.split()[0] for line in lines if "favours the player" in line] == ["lottery", "lottery"]

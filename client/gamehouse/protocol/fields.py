@@ -48,7 +48,8 @@ def _more_than_dashes(nic: str) -> str:
 
 
 def _one_spelling(password: str) -> str:
-    return unicodedata.normalize("NFC", password)
+    """Pasting and phones' keyboards add spaces at the ends."""
+    return unicodedata.normalize("NFC", password.strip() or password)
 
 
 _Line = AfterValidator(tidy_line)

@@ -40,8 +40,9 @@ def payouts(
             raise OperatorError(
                 f"Name the payouts to {action}, such as: gamehouse-server payouts {action} 1 2"
             )
-        for payout_id in [_payout_id(typed) for typed in which]:
-            _decide(office, payout_id, "paid" if action == "pay" else "rejected")
+        _decide_each(
+            office, [_payout_id(typed) for typed in which], "paid" if action == "pay" else "rejected"
+        )
     elif which:
         raise OperatorError(f"`payouts {action}` takes no further argument. To save it, add: > payouts.csv")
     elif csv or action == "export":
@@ -99,6 +100,16 @@ def _payout_id(typed: str) -> int:
         return payout_number(typed)
     except AskAgain as reason:
         raise OperatorError(str(reason)) from None
+
+
+def _decide_each(office: Office, payout_ids: list[int], status: PayoutStatus) -> None:
+    for index, payout_id in enumerate(payout_ids):
+        try:
+            _decide(office, payout_id, status)
+        except OperatorError as error:
+            rest = ", ".join(map(str, payout_ids[index + 1 :]))
+            untried = f" Not tried: {rest}." if rest else ""
+            raise OperatorError(f"Stopped at payout {payout_id}. {error}{untried}") from None
 
 
 def _decide(office: Office, payout_id: int, status: PayoutStatus) -> None:

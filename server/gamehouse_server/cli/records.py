@@ -48,6 +48,9 @@ def restore(settings: Settings, file: Annotated[Path, typer.Argument(help="A fil
     print(f"Restored {file} into {settings.data_dir}. Open tables closed: {restored.tables_closed}.")
     if restored.set_aside:
         print(f"The house that was there is kept as {restored.set_aside}.")
+    print(
+        "Check `payouts` before paying: any paid since the backup are pending again, and numbers will repeat."
+    )
 
 
 @with_settings("data_dir", "database_url")
