@@ -6,6 +6,7 @@ import sys
 
 
 def start_quickly() -> None:
+    # By default the collector keeps re-reading long-lived objects. `serve` and `loadtest` rely on this too.
     gc.set_threshold(50_000, 20, 20)
     atexit.register(gc.freeze)
     # httpx loads its own command line, with rich and pygments, unless that import fails.

@@ -1,7 +1,6 @@
 """A load test from start to end: seat everyone, play for the time asked, leave, and check."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -20,8 +19,6 @@ _SPARE_FILES = SHARED_CONNECTIONS + 64
 
 
 def run(plan: Plan, server: str) -> Report:
-    # The default would have the collector stop everything to re-read thousands of long-lived players.
-    gc.set_threshold(50_000, 20, 20)
     with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
         return runner.run(_run(plan, server))
 

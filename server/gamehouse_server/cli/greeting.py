@@ -3,6 +3,7 @@
 import socket
 from ipaddress import ip_address
 
+from gamehouse.cli.qr import qr_lines
 from gamehouse_server.rules.games import GAMES
 from gamehouse_server.rules.odds import favours_the_player, odds_of
 from gamehouse_server.settings import Settings
@@ -14,8 +15,6 @@ def greeting(settings: Settings, own_url: str, friends_url: str | None) -> str:
         f"Its records are in {settings.database_name}",
     ]
     if friends_url:
-        from gamehouse.cli.qr import qr_lines
-
         lines.append(f"Friends on your network scan this code, or open {friends_url}/ in a browser:")
         lines += ["", *qr_lines(f"{friends_url}/"), ""]
         lines.append(f"From a terminal they type:  gamehouse play --server {friends_url}")

@@ -64,5 +64,4 @@ def _allow_many_sockets() -> None:
 def _tune_for_serving() -> None:
     """Reference counts free a bet's objects, so the collector would mostly re-read long-lived ones."""
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
     gc.enable()
