@@ -99,7 +99,7 @@ def connect(postgres):
     engines = [writing_engine(url) for _ in range(2)]
     migrate(engines[0])
     with engines[0].begin() as db:
-        leases.place(db, create(db, "dice", None, None, public=True), "gone")
+        leases.assign(db, [create(db, "dice", None, None, public=True)], "gone")
     yield [engine.begin for engine in engines]
     for engine in engines:
         engine.dispose()
@@ -129,6 +129,16 @@ def test_a_node_expels_only_others_whose_lease_has_run_out(connect):
         for node, seconds in {"itself": -1, "dead": -1, "alive": 60}.items():
             leases.renew(db, node, seconds)
         assert leases.expel_expired(db, "itself") == ["dead"]
+
+
+def test_a_table_has_its_owner_from_the_commit_that_opens_it(in_threads, monkeypatch):
+    """Otherwise any node's keeper could adopt it first, and its players' commands take a needless hop."""
+    monkeypatch.setattr(Floor, "attend", lambda *_: None)
+    cluster = in_threads()
+    opener = cluster.nodes[1]
+    with Callers(opener) as callers:
+        callers.player().host()
+        assert cluster.owners() == {1: opener}
 
 
 def test_tables_opened_at_one_node_spread_over_all(in_threads):

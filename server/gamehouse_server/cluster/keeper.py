@@ -66,9 +66,10 @@ class Keeper:
         self._thread.shutdown()
 
     def next_owner(self) -> str:
-        """For a new table: the least busy node, and among equals this one."""
-        owner = min(self._loads, key=lambda node: (self._loads[node], node != self._node))
-        self._loads[owner] += 1
+        """For a new table: the least busy node, and among equals this one. Runs on the writer's thread."""
+        loads = self._loads
+        owner = min(loads, key=lambda node: (loads[node], node != self._node))
+        loads[owner] += 1
         return owner
 
     async def _keep_for_ever(self) -> None:

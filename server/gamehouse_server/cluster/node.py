@@ -43,8 +43,8 @@ class Node:
         joined.callback(engine.dispose)
         # This connection is never idle for long, so it has the lock again soon after PostgreSQL restarts.
         health.keep_out_other_servers(engine, in_cluster=True)
-        keeper = Keeper(self.node, engine, house.floor, bus)
-        self._router = Router(self.node, house.services, house.floor, bus, keeper)
+        self._keeper = keeper = Keeper(self.node, engine, house.floor, bus)
+        self._router = Router(self.node, house.services, house.floor, bus)
         joined.callback(self._router.stop)
         joined.push_async_callback(keeper.stop)
         await self._router.start()
@@ -56,6 +56,9 @@ class Node:
 
     async def leave(self) -> None:
         await self._joined.aclose()
+
+    def next_owner(self) -> str:
+        return self._keeper.next_owner()
 
     def tell(self, table_id: int, command: AnyCommand, answered: Answered) -> None:
         self._router.tell(table_id, command, answered)

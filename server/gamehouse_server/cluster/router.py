@@ -7,7 +7,6 @@ from typing import Any
 
 from gamehouse_server.cluster import messages
 from gamehouse_server.cluster.bus import Bus
-from gamehouse_server.cluster.keeper import Keeper
 from gamehouse_server.house.commands import Answered, AnyCommand
 from gamehouse_server.house.floor import Floor
 from gamehouse_server.house.services import Services
@@ -24,12 +23,11 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.01, 0.2
 
 
 class Router:
-    def __init__(self, node: str, services: Services, floor: Floor, bus: Bus, keeper: Keeper) -> None:
+    def __init__(self, node: str, services: Services, floor: Floor, bus: Bus) -> None:
         self._node = node
         self._services = services
         self._floor = floor
         self._bus = bus
-        self._keeper = keeper
         self._owners: dict[int, str] = {}  # as last known: a node that is told wrongly says so
         self._under_way: set[asyncio.Task[None]] = set()
 
@@ -96,11 +94,9 @@ class Router:
         return reply
 
     async def _look_up(self, table_id: int) -> str:
-        services = self._services
-        while (owner := await services.read(leases.owner_of, table_id, self._node)) is None:
-            await services.writer.write(
-                partial(leases.place, table_id=table_id, node=self._keeper.next_owner())
-            )
+        owner = await self._services.read(leases.owner_of, table_id, self._node)
+        if owner is None:
+            raise Moved
         if len(self._owners) >= MAX_OWNERS_KNOWN:
             self._owners.clear()
         self._owners[table_id] = owner

@@ -37,7 +37,7 @@ class House:
         self.presence = Presence(peers.spread_eviction if peers else None)
         self.floor = Floor(services, self.feed, peers)
         self.accounts = Accounts(services, self.presence)
-        self.opening = Opening(services, self.floor)
+        self.opening = Opening(services, self.floor, peers)
         self.seating = Seating(services, self.floor, self.opening)
         self.betting = Betting(services, self.floor, self.feed)
         self.cashier = Cashier(services)

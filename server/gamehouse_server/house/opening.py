@@ -10,6 +10,7 @@ from gamehouse.protocol.tables import HostTable, Table
 from gamehouse_server.house.accounts import require_signed_up
 from gamehouse_server.house.codes import invite_key, readable_code
 from gamehouse_server.house.floor import Floor
+from gamehouse_server.house.peers import Peers
 from gamehouse_server.house.services import Services
 from gamehouse_server.rules.chance import seeded_key
 from gamehouse_server.rules.dealer import Dealer
@@ -19,7 +20,7 @@ from gamehouse_server.rules.refusal import Refusal, invalid
 from gamehouse_server.rules.state import Setup, TableState
 from gamehouse_server.rules.views import table_view
 from gamehouse_server.settings import Settings
-from gamehouse_server.store import players, requests, tables
+from gamehouse_server.store import leases, players, requests, tables
 from gamehouse_server.store.players import Account
 from gamehouse_server.store.requests import Once
 from gamehouse_server.store.work import record, work_of
@@ -35,9 +36,10 @@ def require_offered(settings: Settings, game: Game) -> None:
 
 
 class Opening:
-    def __init__(self, services: Services, floor: Floor) -> None:
+    def __init__(self, services: Services, floor: Floor, peers: Peers | None) -> None:
         self._services = services
         self._floor = floor
+        self._peers = peers
 
     async def for_house(self, game: Game, tried: Collection[int] = ()) -> int:
         """A table for quick-join: a new one, unless another node has just opened one."""
@@ -95,6 +97,8 @@ class Opening:
         seed = services.settings.seed
         key = secrets.token_bytes(32) if seed is None else seeded_key(seed, table_id)
         tables.set_key(db, table_id, key)
+        if self._peers:
+            leases.assign(db, [table_id], self._peers.next_owner())
 
         chance = services.chance(key, table_id)
         if not (setup.host_id or game.single_player):

@@ -18,6 +18,9 @@ class Peers(Protocol):
     async def leave(self) -> None:
         """Hands over this node's tables, which have stopped."""
 
+    def next_owner(self) -> str:
+        """The node that should run a new table."""
+
     def tell(self, table_id: int, command: AnyCommand, answered: Answered) -> None:
         """Gets a command to its table's owner, which may be this node."""
 

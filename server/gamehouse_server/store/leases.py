@@ -95,15 +95,8 @@ def give(db: sa.Connection, owner: str, heir: str, most: int) -> Sequence[int]:
     return given
 
 
-def place(db: sa.Connection, table_id: int, node: str) -> None:
-    """Gives a new table its first owner, unless another node just has."""
-    db.execute(
-        sa.update(tables).filter_by(id=table_id, owner=None).values(owner=node, epoch=tables.c.epoch + 1)
-    )
-
-
 def owner_of(db: sa.Connection, table_id: int, otherwise: str) -> str | None:
-    """None for a new table. One that is closed or missing needs no owner, and gives `otherwise`."""
+    """None until a keeper places a table from before the cluster. A closed or missing one is `otherwise`."""
     row = db.execute(sa.select(tables.c.owner).filter_by(id=table_id, open=True)).first()
     return row.owner if row else otherwise
 
