@@ -23,6 +23,10 @@ _AFTER = (
 _SETTLEMENT = sa.select(events.c.seq, events.c.body).where(
     _AT_TABLE, events.c.settled_round == sa.bindparam("round")
 )
+_SENT = sa.select(events.c.body, events.c.sent_cents).where(
+    _AT_TABLE, events.c.sender_id == sa.bindparam("player"), events.c.seq > sa.bindparam("opened")
+)
+_SENT_BEFORE = _SENT.where(events.c.seq < sa.bindparam("closed"))
 _IS_OPEN = sa.select(tables.c.open).where(tables.c.id == sa.bindparam("table"))
 
 
@@ -52,10 +56,9 @@ def earlier_copy(db: sa.Connection, table_id: int, player_id: int, sent: PlaceBe
     opened = db.scalar(_SETTLEMENT, {"table": table_id, "round": sent.round - 1}) if sent.round != 1 else 0
     if opened is None:
         return None
-    found = sa.select(events.c.body, events.c.sent_cents).filter_by(table_id=table_id, sender_id=player_id)
-    if closed := db.scalar(_SETTLEMENT, {"table": table_id, "round": sent.round}):
-        found = found.where(events.c.seq < closed)
-    row = db.execute(found.where(events.c.seq > opened)).first()
+    closed = db.scalar(_SETTLEMENT, {"table": table_id, "round": sent.round})
+    between = {"table": table_id, "player": player_id, "opened": opened, "closed": closed}
+    row = db.execute(_SENT_BEFORE if closed else _SENT, between).first()
     if row is None:
         return None
     bet = BetPlaced.model_validate_json(row.body)

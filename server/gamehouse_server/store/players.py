@@ -39,6 +39,14 @@ _ACCOUNT = sa.select(
 ).select_from(players.outerjoin(seats))
 _BY_ID = _ACCOUNT.where(players.c.id == sa.bindparam("player"))
 _BY_TOKEN = _ACCOUNT.join(logins).where(logins.c.token_hash == sa.bindparam("token_hash"))
+_CREATE = sa.insert(players).returning(players.c.id)
+_LOCK = sa.select(players.c.id).where(players.c.id == sa.bindparam("player")).with_for_update(key_share=True)
+_LOGINS_TO_MAKE_WAY = (
+    sa.select(logins.c.token_hash)
+    .where(logins.c.player_id == sa.bindparam("player"))
+    .order_by(logins.c.created_ms.desc())
+    .offset(MAX_LOGINS - 1)
+)
 
 
 def create(
@@ -53,9 +61,7 @@ def create(
     row["nic_key"] = nic and plain_code(nic)
     empty = {"wallet_cents": 0, "funded_cents": 0, "golden_ticket": False, "banned": False}
     try:
-        added = db.execute(
-            sa.insert(players).returning(players.c.id), {**row, **empty, "created_ms": to_ms(now)}
-        )
+        added = db.execute(_CREATE, {**row, **empty, "created_ms": to_ms(now)})
     except sa.exc.IntegrityError:
         raise Refusal("nic_taken", "That NIC already has an account. Log in instead.") from None
     return int(added.scalar_one())
@@ -71,7 +77,7 @@ def by_id(db: sa.Connection, player_id: int) -> Account:
 def locked(db: sa.Connection, player_id: int) -> Account:
     """Holds the account still until the transaction ends. SQLite's one writer does that anyway."""
     if db.dialect.name == "postgresql":
-        db.execute(sa.select(players.c.id).filter_by(id=player_id).with_for_update(key_share=True))
+        db.execute(_LOCK, {"player": player_id})
     return by_id(db, player_id)
 
 
@@ -119,10 +125,7 @@ def update(db: sa.Connection, player_id: int, **values: object) -> None:
 
 
 def add_login(db: sa.Connection, player_id: int, token_hash: str, now: datetime) -> None:
-    newest_first = (
-        sa.select(logins.c.token_hash).filter_by(player_id=player_id).order_by(logins.c.created_ms.desc())
-    )
-    for oldest in db.scalars(newest_first.offset(MAX_LOGINS - 1)).all():
+    for oldest in db.scalars(_LOGINS_TO_MAKE_WAY, {"player": player_id}).all():
         end_login(db, oldest)
     db.execute(
         sa.insert(logins), {"token_hash": token_hash, "player_id": player_id, "created_ms": to_ms(now)}

@@ -11,6 +11,10 @@ from gamehouse_server.store.schema import requests, to_ms
 
 KEPT_FOR = timedelta(hours=24)
 
+_STALE = requests.c.at_ms <= sa.bindparam("stale_ms")
+_RECALL = sa.select(requests).where(requests.c.key_hash == sa.bindparam("key_hash"), ~_STALE)
+_FORGET = sa.delete(requests).where(_STALE)
+
 
 class Once(NamedTuple):
     """A keyed request. Both parts are hashes, since a sign-up's key and body are secrets."""
@@ -20,8 +24,7 @@ class Once(NamedTuple):
 
 
 def recall(db: sa.Connection, once: Once, now: datetime) -> str | None:
-    fresh = requests.c.at_ms > to_ms(now - KEPT_FOR)
-    row = db.execute(sa.select(requests).filter_by(key_hash=once.key_hash).where(fresh)).first()
+    row = db.execute(_RECALL, {"key_hash": once.key_hash, "stale_ms": to_ms(now - KEPT_FOR)}).first()
     if row and row.fingerprint != once.fingerprint:
         raise _mismatch()
     return str(row.answer) if row else None
@@ -31,7 +34,7 @@ def remember(db: sa.Connection, once: Once | None, answer: BaseModel, now: datet
     """Refuses if another request got there first with this key, which undoes the caller's work."""
     if once is None:
         return
-    db.execute(sa.delete(requests).where(requests.c.at_ms <= to_ms(now - KEPT_FOR)))
+    db.execute(_FORGET, {"stale_ms": to_ms(now - KEPT_FOR)})
     try:
         db.execute(
             sa.insert(requests), {**once._asdict(), "answer": answer.model_dump_json(), "at_ms": to_ms(now)}

@@ -15,6 +15,8 @@ from gamehouse_server.store.work import SNAPSHOT
 
 _QUICK_JOIN_LOCK = 0x6768_0003
 _TABLE = sa.select(tables).where(tables.c.id == sa.bindparam("table"))
+_INVITED_TO = sa.select(tables).where(tables.c.invite == sa.bindparam("invite"))
+_SEAT = sa.select(seats.c.table_id).where(seats.c.player_id == sa.bindparam("player"))
 _HAS_SAT = sa.select(visitors.c.player_id).where(
     visitors.c.table_id == sa.bindparam("table"), visitors.c.player_id == sa.bindparam("player")
 )
@@ -48,7 +50,7 @@ def set_key(db: sa.Connection, table_id: int, secret_key: bytes) -> None:
 
 def claim_seat(db: sa.Connection, player_id: int, table_id: int, public: bool, spends_ticket: bool) -> None:
     """The player's row must be locked, so that two claims cannot both find no seat."""
-    if db.scalar(sa.select(seats.c.table_id).where(seats.c.player_id == player_id)):
+    if db.scalar(_SEAT, {"player": player_id}):
         raise Refusal("already_seated", "You already have a seat. Leave it first, or ask to move.")
     if spends_ticket:
         holder = sa.update(players).where(players.c.id == player_id, players.c.golden_ticket)
@@ -88,7 +90,7 @@ def is_public(db: sa.Connection, table_id: int) -> bool:
 
 
 def invited_to(db: sa.Connection, invite: str) -> StoredTable:
-    row = db.execute(sa.select(tables).where(tables.c.invite == invite)).first()
+    row = db.execute(_INVITED_TO, {"invite": invite}).first()
     if row is None:
         raise not_found("invite")
     return _restore(db, row)

@@ -24,7 +24,7 @@ async def admin_list_players(
     """Every player and guest, oldest first."""
 
     async def fetch(cursor: str | None, limit: int = MAX_PAGE_ITEMS) -> Page[PlayerRecord]:
-        found = await house_of(request).read(standings.roster, int(cursor or 0), limit + 1)
+        found = await house_of(request).read.at_length(standings.roster, int(cursor or 0), limit + 1)
         return page_of(found, limit, lambda player: player.id)
 
     return await as_csv("players", PlayerRecord, fetch) if format == "csv" else await fetch(cursor, limit)
@@ -74,7 +74,7 @@ async def admin_list_payouts(
     """Everyone's payouts, oldest first, with their accounts in full."""
 
     async def fetch(cursor: str | None, limit: int = MAX_PAGE_ITEMS) -> Page[PayoutRecord]:
-        found = await house_of(request).read(payouts.page, status, int(cursor or 0), limit + 1)
+        found = await house_of(request).read.at_length(payouts.page, status, int(cursor or 0), limit + 1)
         return page_of(found, limit, lambda payout: payout.id)
 
     return await as_csv("payouts", PayoutRecord, fetch) if format == "csv" else await fetch(cursor, limit)
@@ -101,4 +101,4 @@ async def admin_close_tables(request: Request) -> Closing:
 @router.get("/report", responses=refusals(*NOT_LOGGED_IN))
 async def admin_report(request: Request) -> Report:
     """Money in and out, tax, and the house's result by game. It reads the whole ledger."""
-    return await house_of(request).read(report.report)
+    return await house_of(request).read.at_length(report.report)

@@ -41,7 +41,7 @@ async def get_statement(
     async def fetch(cursor: str | None, limit: int = MAX_PAGE_ITEMS) -> Page[Movement]:
         start = statement.Bookmark(*map(int, cursor.split("_"))) if cursor else None
         read = house_of(request).read
-        items, end = await read(statement.page, caller.account.id, start, limit, order == "newest")
+        items, end = await read.at_length(statement.page, caller.account.id, start, limit, order == "newest")
         return Page(items=items, next_cursor=f"{end.entry_id}_{end.balance_cents}" if end else None)
 
     return await as_csv("statement", Movement, fetch) if format == "csv" else await fetch(cursor, limit)
@@ -50,7 +50,7 @@ async def get_statement(
 @router.get("/standings", responses=refusals())
 async def get_standings(request: Request, cursor: Cursor = "0", limit: Limit = 100) -> Page[Standing]:
     """Signed-up players by net winnings, best first."""
-    found = await house_of(request).read(standings.standings, int(cursor), limit + 1)
+    found = await house_of(request).read.at_length(standings.standings, int(cursor), limit + 1)
     return page_of(found, limit, lambda _: int(cursor) + limit)
 
 
@@ -70,7 +70,9 @@ async def list_payouts(
     request: Request, caller: LoggedIn, cursor: Cursor = "0", limit: Limit = 100
 ) -> Page[Payout]:
     """The caller's payouts, oldest first."""
-    found = await house_of(request).read(payouts.page_of_player, caller.account.id, int(cursor), limit + 1)
+    found = await house_of(request).read.at_length(
+        payouts.page_of_player, caller.account.id, int(cursor), limit + 1
+    )
     return page_of(found, limit, lambda payout: payout.id)
 
 

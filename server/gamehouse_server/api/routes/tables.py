@@ -27,7 +27,7 @@ _TOKEN_OPTIONAL: dict[str, Any] = {"security": [{}]}
 @router.get("/tables", responses=refusals())
 async def list_tables(request: Request, cursor: Cursor = "0", limit: Limit = 100) -> Page[Table]:
     """The open public tables, oldest first."""
-    found = await house_of(request).read(tables.lobby, int(cursor), limit + 1)
+    found = await house_of(request).read.at_length(tables.lobby, int(cursor), limit + 1)
     return page_of([table_view(table) for table in found], limit, lambda table: table.id)
 
 
