@@ -6,6 +6,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -36,6 +37,7 @@ class Requests:
         self._errors = errors
         self._halt = halt
         self._failing_since: float | None = None
+        self._stored_at = 0.0  # when the house last took something new from anyone
         self._shared = [Connection(self.address) for _ in range(SHARED_CONNECTIONS)]
         self._idle: asyncio.LifoQueue[Connection] = asyncio.LifoQueue()
         for connection in self._shared:
@@ -81,12 +83,17 @@ class Requests:
                 give_up_at = None  # a house that still answers others is swamped, and worth waiting for
             else:
                 self._failing_since = None
+                if status == HTTPStatus.CREATED:
+                    self._stored_at = time.monotonic()
                 if status < 300 and (found := _read(answer)):
                     return found
                 setback = self.refused_with(status, answer)
             if setback.retry_after_seconds is None:
                 raise setback
-            give_up_at = give_up_at or time.monotonic() + PATIENCE_SECONDS
+            # Also worth waiting for is one that turns some requests away while it stores others.
+            give_up_at = max(
+                give_up_at or time.monotonic() + PATIENCE_SECONDS, self._stored_at + PATIENCE_SECONDS
+            )
             if time.monotonic() + setback.retry_after_seconds > give_up_at:
                 raise Halt(f"A request kept failing: {setback}")
             await asyncio.sleep(setback.retry_after_seconds + random.uniform(0, _RETRY_SECONDS))

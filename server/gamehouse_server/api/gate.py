@@ -1,12 +1,18 @@
-"""What every HTTP request passes before it is routed: its address's rate, and its body's size."""
+"""What every HTTP request passes before it is routed: its address's rate, its size, and the house's load."""
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gamehouse_server.api.limits import MAX_BODY_BYTES, REQUESTS, Limiter
+from gamehouse_server.api.limits import (
+    BUSY_RETRY_SECONDS,
+    MAX_BEHIND_SECONDS,
+    MAX_BODY_BYTES,
+    REQUESTS,
+    Limiter,
+)
 from gamehouse_server.api.problems import problem
-from gamehouse_server.rules.refusal import Refusal
+from gamehouse_server.rules.refusal import Refusal, unavailable
 
 _TOO_LARGE = f"A request's body may be at most {MAX_BODY_BYTES} bytes."
 
@@ -36,7 +42,16 @@ class Gate:
             self._limiter.spend(REQUESTS, self._limiter.address_of(connection))
             if int(connection.headers.get("content-length", 0)) > MAX_BODY_BYTES:
                 raise Refusal("too_large", _TOO_LARGE)
+            _require_room(connection)
         except Refusal as refusal:
             await problem(connection, refusal)(scope, receive, send)
         else:
             await self._app(scope, receive_within_limit, send)
+
+
+def _require_room(connection: HTTPConnection) -> None:
+    """A request let in now would be answered after its sender had given up. The host is always let in."""
+    if connection.app.state.house.read.behind_seconds > MAX_BEHIND_SECONDS:
+        path = connection.scope["path"]
+        if path.startswith("/v1/") and not path.startswith("/v1/admin/"):
+            raise unavailable("The house is too busy.", BUSY_RETRY_SECONDS)

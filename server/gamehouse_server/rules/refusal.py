@@ -16,8 +16,10 @@ def invalid(field: str, problem: str) -> Refusal:
     return Refusal("invalid", f"{field}: {problem}", field=field)
 
 
-def unavailable(cause: str) -> Refusal:
-    return Refusal("unavailable", f"{cause} Send the same request again.", retry_after_seconds=1)
+def unavailable(cause: str, retry_after_seconds: int = 1) -> Refusal:
+    return Refusal(
+        "unavailable", f"{cause} Send the same request again.", retry_after_seconds=retry_after_seconds
+    )
 
 
 class Moved(Refusal):
