@@ -23,6 +23,7 @@ class Request:
     send: Callable  # given the house
     granted: Callable = lambda answer: None
     refused: Callable = lambda: None
+    over: Callable = lambda: None  # once no copy of it is under way
     repeatable: bool = False  # a repeat must get the same answer
     answer: object = None
 
@@ -57,6 +58,7 @@ class Person:
             if "unavailable" not in codes:
                 break
             await asyncio.sleep(self._rng.uniform(0, 1))
+        request.over()
         if request.answer is None:
             request.refused()
         elif request.repeatable:
@@ -239,11 +241,11 @@ class Person:
         return Request("kick", lambda house: house.doorman.kick(self.id), granted)
 
     def _end_the_night(self):
-        def granted(_):
+        def over():
             self._model.closings -= 1
 
         self._model.closings += 1
-        return Request("close", lambda house: house.doorman.close_tables(), granted)
+        return Request("close", lambda house: house.doorman.close_tables(), over=over)
 
 
 class Spectator:
