@@ -14,6 +14,14 @@ MOST_QR_BYTES = 412
 READ = """({ readCents }, all) => all.map((typed) => {
     try { return readCents(typed) } catch { return null }
 })"""
+ASK_A_BUSY_HOUSE = """async ({ ask }, path) => {
+    const { fetch, setTimeout } = window, pauses = [];
+    const busy = new Response("", { status: 503, headers: { "Retry-After": "7" } });
+    const answers = [busy, Response.json({ served: true })];
+    window.fetch = async (url, init) => (url.pathname.endsWith(path) ? answers.shift() : fetch(url, init));
+    window.setTimeout = (then, ms) => setTimeout(then, ms > 7000 && ms < 8000 ? (pauses.push(ms), 0) : ms);
+    return [pauses, await ask("GET", path)];
+}"""
 JUDGE = """async ({ Verifier }, [game, histories]) => {
     const statuses = [];
     for (const events of histories) {
@@ -42,6 +50,12 @@ def test_qr_codes_of_every_size_scan(page):
     )
     assert [scanned(rows) for rows in codes] == texts
     assert {len(rows) for rows in codes} == set(range(21, 78, 4)) and too_long is None
+
+
+def test_a_busy_house_is_left_alone_for_as_long_as_it_asks(page):
+    pauses_ms, answer = page.run("api.js", ASK_A_BUSY_HOUSE, "busy")
+    assert answer == {"served": True}
+    assert [7000 < ms <= 7200 for ms in pauses_ms] == [True]
 
 
 def test_amounts_are_read_as_the_terminal_reads_them(page):

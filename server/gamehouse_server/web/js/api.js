@@ -8,6 +8,7 @@ import { outage } from "./notices.js";
 const ANSWER_MS = 15_000; // past this an answer counts as lost
 const PATIENCE_MS = 60_000; // long enough for a restart, short enough that nobody is left guessing
 const MAX_BACKOFF_MS = 3000;
+const TRY_AGAIN = [502, 503, 504];
 
 export class Refusal extends Error {
   /** @param {Problem} problem */
@@ -51,7 +52,7 @@ export async function send(method, path, { body, invite, signal, anonymous, once
     for (let tries = 0; ; tries++) {
       const answer = await attempt(path, { method, headers, body: text });
       signal?.throwIfAborted();
-      if (answer) {
+      if (answer && !TRY_AGAIN.includes(answer.status)) {
         unanswered.delete(request);
         if (answer.ok) return answer.content;
         throw new Refusal(await problemIn(answer.content, answer.status));
@@ -61,7 +62,7 @@ export async function send(method, path, { body, invite, signal, anonymous, once
         throw new Refusal({ code: "unavailable", detail: `The house is not answering.${doubt}` });
       }
       outage(headers, "The house is not answering. Trying again…");
-      await pause(backoffMs(tries));
+      await pause((answer?.retryAfterMs ?? 0) + backoffMs(tries));
     }
   } finally {
     outage(headers, null);
@@ -74,14 +75,15 @@ export async function ask(method, path, options) {
   return content.size ? JSON.parse(await content.text()) : null;
 }
 
-/** Null if it is worth asking again. @param {string} path @param {RequestInit} init */
+/** Null if no answer came. @param {string} path @param {RequestInit} init */
 async function attempt(path, init) {
   try {
     const signal = AbortSignal.timeout(ANSWER_MS);
     const response = await fetch(new URL(`v1/${path}`, BASE), { ...init, signal, cache: "no-store" });
-    const answer = { ok: response.ok, status: response.status, content: await response.blob() };
+    const content = await response.blob();
     if (response.ok) noteHouseTime(response.headers.get("Date"));
-    return [502, 503, 504].includes(response.status) ? null : answer;
+    const retryAfterMs = Math.min(PATIENCE_MS, 1000 * Number(response.headers.get("Retry-After")) || 0);
+    return { ok: response.ok, status: response.status, content, retryAfterMs };
   } catch {
     return null;
   }
