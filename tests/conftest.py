@@ -6,6 +6,7 @@ import os
 import pytest
 
 from tests.support.postgres import Postgres
+from tests.support.waiting import PATIENCE_SECONDS
 
 pytest.register_assert_rewrite("tests.support.callers")
 
@@ -27,6 +28,14 @@ def _none_of_the_developers_settings(tmp_path_factory):
             if name.upper().startswith(("GAMEHOUSE_", "XDG_")) or name.upper().endswith("_PROXY"):
                 patch.delenv(name)
         patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _long_leases_for_nodes_in_threads():
+    """Or a stall of the test process would move their tables. Nodes that are processes keep the real one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gamehouse_server.cluster.keeper.LEASE_SECONDS", PATIENCE_SECONDS)
         yield
 
 

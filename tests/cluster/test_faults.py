@@ -47,8 +47,7 @@ def cluster(shared_cluster):
 def playing(cluster, urls=None):
     """A crowd with one table on each node."""
     with Crowd(urls or cluster.urls, tables=2) as crowd:
-        for table_id, node in zip(crowd.table_ids, cluster.nodes, strict=True):
-            cluster.give(table_id, node)
+        cluster.give_all(dict(zip(crowd.table_ids, cluster.nodes, strict=True)))
         crowd.wait_for_play()
         yield crowd
         crowd.wait_for_play()
@@ -166,8 +165,7 @@ def test_bets_locks_and_clocks_are_taken_over_with_no_player_acting(cluster):
         prompt, silent = with_a_ticket(callers), with_a_ticket(callers)
         for player in (prompt, silent):
             player.sit(game="golden", move=True)
-        for table_id in cluster.owners():
-            cluster.give(table_id, victim if table_id == prompt.table_id else heir)
+        cluster.give_all(dict.fromkeys(cluster.owners(), heir) | {prompt.table_id: victim})
         bet = prompt.bet(1, 3, 50_00)["bet"]
         victim.kill()
         socket = callers.stranger.socket(prompt.table_id, after=bet["seq"])

@@ -1,12 +1,16 @@
 """The fence, who gets which table, and what a node finds out for itself."""
 
 from contextlib import nullcontext
+from queue import SimpleQueue
 from signal import SIGHUP
+from threading import Event
 
 import pytest
 import sqlalchemy as sa
 
+from gamehouse_server.cluster import keeper
 from gamehouse_server.cluster import node as nodes
+from gamehouse_server.cluster.keeper import LEASE_SECONDS, Keeper
 from gamehouse_server.house.floor import Floor
 from gamehouse_server.house.runner import Runner
 from gamehouse_server.store import leases, recheck
@@ -16,7 +20,7 @@ from gamehouse_server.store.tables import create
 from tests.support.callers import Callers
 from tests.support.gauges import metric
 from tests.support.nats import Nats
-from tests.support.waiting import UNIT_SECONDS, wait_for
+from tests.support.waiting import PATIENCE_SECONDS, UNIT_SECONDS, wait_for
 
 
 @pytest.fixture(params=["fenced", "fence removed"])
@@ -72,6 +76,28 @@ def test_a_table_that_left_and_came_back_unnoticed_gets_its_clock_with_no_player
             clocks = len(player.events("clock_started"))
             cluster.give(player.table_id, sleeper)
         wait_for(lambda: len(player.events("clock_started")) == clocks + 1, "a fresh clock")
+
+
+def test_a_table_that_was_reloaded_during_a_survey_is_left_running(in_threads, monkeypatch):
+    cluster = in_threads({})
+    (node,) = cluster.nodes
+    survey, begun, go_on = Keeper._survey, SimpleQueue(), Event()
+
+    def held_up(*given):
+        begun.put(None)
+        go_on.wait(PATIENCE_SECONDS)
+        return survey(*given)
+
+    with Callers(node) as callers:
+        player, _ = callers.party(2)
+        monkeypatch.setattr(Keeper, "_survey", held_up)
+        begun.get(timeout=PATIENCE_SECONDS)
+        cluster.give(player.table_id, node)
+        player.bet(1, 1, 1_00)
+        go_on.set()
+        for _ in range(2):
+            begun.get(timeout=PATIENCE_SECONDS)
+        assert len(player.events("clock_started")) == 1
 
 
 def test_logins_are_still_rechecked_after_one_recheck_has_failed(in_threads, monkeypatch):
@@ -167,7 +193,9 @@ def test_tables_that_are_never_idle_spread_to_a_new_node(in_threads, monkeypatch
         assert metric(callers, "gamehouse_bets_total") == 1
 
 
-def test_a_node_that_nats_turns_away_gives_up_its_tables_and_later_comes_back(in_threads, tmp_path):
+def test_a_node_that_nats_turns_away_gives_up_its_tables_and_later_comes_back(
+    in_threads, tmp_path, monkeypatch
+):
     users = tmp_path / "nats.conf"
 
     def admit(*names):
@@ -182,6 +210,9 @@ def test_a_node_that_nats_turns_away_gives_up_its_tables_and_later_comes_back(in
         with Callers(outcast) as here, Callers(heir) as there:
             (player,) = here.party(1)
             assert cluster.owner_of(player.table_id) is outcast
+            monkeypatch.setattr(keeper, "LEASE_SECONDS", LEASE_SECONDS)
+            long_leases = "SELECT id FROM nodes WHERE expires_ms > (extract(epoch FROM now()) + %s) * 1000"
+            wait_for(lambda: not cluster.query(long_leases, LEASE_SECONDS), "leases of the real length")
             admit("heir")
             nats.process.send_signal(SIGHUP)
             wait_for(lambda: metric(there, "gamehouse_tables") == 1, "the takeover")

@@ -62,8 +62,17 @@ class Cluster:
 
     def give(self, table_id, node):
         """Moves a lease behind its owner's back, as a takeover does."""
-        moving = "UPDATE tables SET owner = %s, epoch = epoch + 1 WHERE id = %s RETURNING id"
-        self.query(moving, self.names[node], table_id)
+        self.give_all({table_id: node})
+
+    def give_all(self, owners):
+        """In one transaction, or a keeper might even out what it found halfway."""
+        moving = "UPDATE tables SET owner = %s, epoch = epoch + 1 WHERE id = %s"
+        with psycopg.connect(self.database_url) as connection:
+            connection.execute(
+                "LOCK TABLE tables IN EXCLUSIVE MODE"
+            )  # row by row could deadlock with a commit
+            for table_id, node in owners.items():
+                connection.execute(moving, (self.names[node], table_id))
 
     def wait_for_spread(self):
         def even():

@@ -81,7 +81,8 @@ class Crowd:
     @property
     def setbacks(self):
         """How often anyone met `unavailable`, or lost a `connection`."""
-        return sum((person.setbacks for person in self.people), Counter())
+        copies = [dict(person.setbacks) for person in self.people]  # their threads are adding to these
+        return sum(map(Counter, copies), Counter())
 
     def wait_for_play(self, more=2):
         """Returns once every one of them has had `more` further bets or payouts accepted."""

@@ -1,9 +1,11 @@
 """Finds the programs that the tests run."""
 
 import os
+import secrets
 import shutil
 import socket
 import sysconfig
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -26,6 +28,11 @@ def own_command(name):
 
 
 def free_port():
-    """For a program that cannot pick a port of its own and report it."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """For a program that cannot pick a port of its own and report it.
+
+    It is below the range that the kernel hands out, where any new connection could take it meanwhile.
+    """
+    while True:
+        port = 11_000 + secrets.randbelow(21_000)  # browsers refuse some lower ones
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port

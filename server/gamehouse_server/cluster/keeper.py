@@ -97,7 +97,7 @@ class Keeper:
             self._failed_at = time.monotonic()
         owned, loads, placed = await self._transact(self._survey)
         self._loads = loads or self._loads
-        for lease in running:
+        for lease in set(running) & set(floor.leases()):  # one loaded since may be newer than the survey
             if owned.get(lease.table_id) != lease:  # even if it is ours again, another node has played it
                 floor.let_go(lease.table_id)
         for table_id in owned:
