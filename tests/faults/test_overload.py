@@ -3,8 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from gamehouse_server.api import gate, limits
-from gamehouse_server.store import players
+from gamehouse_server.store import players, reader
 from tests.support.callers import answer, refusal
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
@@ -20,7 +19,7 @@ def test_a_house_that_is_behind_turns_away_new_players_requests_and_nothing_else
         return by_token(*given)
 
     monkeypatch.setattr(players, "by_token", stalling)
-    monkeypatch.setattr(gate, "MAX_BEHIND_SECONDS", 0)
+    monkeypatch.setattr(reader, "MAX_BEHIND_SECONDS", 0)
     with ThreadPoolExecutor() as pool:
         try:
             under_way = pool.submit(player.me)
@@ -30,7 +29,7 @@ def test_a_house_that_is_behind_turns_away_new_players_requests_and_nothing_else
 
             turned_away = player.post("/v1/me/deposits", {"amount_cents": 1})
             assert "too busy" in refusal(turned_away, 503, "unavailable")["detail"]
-            assert turned_away.headers["Retry-After"] == str(limits.BUSY_RETRY_SECONDS)
+            assert turned_away.headers["Retry-After"] == str(reader.BUSY_RETRY_SECONDS)
             answer(callers.stranger.get("/v1/admin/report", {"Authorization": "Bearer operator"}))
             assert [callers.http.get(path).status_code for path in ("/", "/healthz", "/metrics")] == [200] * 3
         finally:

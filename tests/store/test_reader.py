@@ -4,12 +4,14 @@ import asyncio
 import threading
 from contextlib import contextmanager
 
+import pytest
 import sqlalchemy as sa
 
-from gamehouse_server.store import players
+from gamehouse_server.rules.refusal import Refusal
+from gamehouse_server.store import players, reader
 from gamehouse_server.store.database import READERS
 from tests.support.regulars import sign_up
-from tests.support.waiting import PATIENCE_SECONDS
+from tests.support.waiting import PATIENCE_SECONDS, UNIT_SECONDS
 
 
 @contextmanager
@@ -59,10 +61,14 @@ async def test_a_lookup_sees_all_that_was_stored_before_it_was_asked_for(house):
     assert (await earlier, (await later).id) == (True, player)
 
 
-async def test_no_number_of_listings_holds_up_a_lookup(house):
+async def test_slow_listings_hold_up_no_lookup_and_further_ones_are_turned_away(house, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_BEHIND_SECONDS", UNIT_SECONDS)
     player = await sign_up(house)
     with slow_query() as (query, begun):
-        listings = asyncio.gather(*(house.read.at_length(query) for _ in range(READERS)))
+        listings = asyncio.gather(*(house.read.at_length(query) for _ in range(READERS - 1)))
         await begun.wait()
+        with pytest.raises(Refusal, match="too busy"):
+            await house.read.at_length(query)
         assert (await house.read(players.by_id, player)).id == player
-    assert await listings == [True] * READERS
+    assert await listings == [True] * (READERS - 1)
+    assert await house.read.at_length(query)

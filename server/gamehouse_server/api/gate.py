@@ -4,15 +4,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from gamehouse_server.api.limits import (
-    BUSY_RETRY_SECONDS,
-    MAX_BEHIND_SECONDS,
-    MAX_BODY_BYTES,
-    REQUESTS,
-    Limiter,
-)
+from gamehouse_server.api.limits import MAX_BODY_BYTES, REQUESTS, Limiter
 from gamehouse_server.api.problems import problem
-from gamehouse_server.rules.refusal import Refusal, unavailable
+from gamehouse_server.rules.refusal import Refusal
+from gamehouse_server.store.reader import too_busy
 
 _TOO_LARGE = f"A request's body may be at most {MAX_BODY_BYTES} bytes."
 
@@ -51,7 +46,7 @@ class Gate:
 
 def _require_room(connection: HTTPConnection) -> None:
     """A request let in now would be answered after its sender had given up. The host is always let in."""
-    if connection.app.state.house.read.behind_seconds > MAX_BEHIND_SECONDS:
+    if connection.app.state.house.read.is_behind:
         path = connection.scope["path"]
         if path.startswith("/v1/") and not path.startswith("/v1/admin/"):
-            raise unavailable("The house is too busy.", BUSY_RETRY_SECONDS)
+            raise too_busy()

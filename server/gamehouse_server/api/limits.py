@@ -27,8 +27,6 @@ KEEP_ALIVE_SECONDS = 75  # longer than any client's or proxy's, so that the serv
 PING_SECONDS = 20  # between a socket's pings, well inside the minute after which proxies drop a silent one
 PONG_SECONDS = 20
 AUTH_WAIT_SECONDS = 5
-MAX_BEHIND_SECONDS = 3  # a request makes a few lookups in turn, and must end before its sender gives up
-BUSY_RETRY_SECONDS = 5  # long enough that turning a crowd away leaves time to serve the rest
 MAX_REFUSED_MESSAGES = 50  # on one socket, in
 REFUSED_MESSAGES_SECONDS = 10
 

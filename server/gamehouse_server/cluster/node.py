@@ -84,13 +84,13 @@ class Node:
     async def _recheck_tables(self) -> None:
         """A lost message shows as a gap when the next one comes. This is for when there is no next one."""
         feed = self._house.feed
-        for table in await self._house.read.at_length(recheck.progress, feed.watched()):
+        for table in await self._house.read(recheck.progress, feed.watched()):
             feed.publish(News(table.table_id, table.seq, table.seq, table.settled_round, table.closed, b"[]"))
 
     async def _recheck_logins(self) -> None:
         presence = self._house.presence
         players = presence.players_by_login()
-        for token_hash in await self._house.read.at_length(recheck.ended_logins, players):
+        for token_hash in await self._house.read(recheck.ended_logins, players):
             presence.evict_here(Eviction(players[token_hash], only=token_hash))
 
 

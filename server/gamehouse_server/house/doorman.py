@@ -32,7 +32,7 @@ class Doorman:
         await self._set_banned(player_id, False)
 
     async def close_tables(self) -> int:
-        open_ids = await self._services.read.at_length(tables.open_ids)
+        open_ids = await self._services.read(tables.open_ids)
         await asyncio.gather(*(self._floor.ask(table_id, Close()) for table_id in open_ids))
         return len(open_ids)
 

@@ -100,7 +100,7 @@ class Floor:
 
     async def _wake_open_tables(self) -> None:
         try:
-            open_ids = await self._services.read.at_length(tables.open_ids)
+            open_ids = await self._services.read(tables.open_ids)
         except Refusal:
             self._unattended.set()
             return

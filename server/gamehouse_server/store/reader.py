@@ -20,6 +20,8 @@ from gamehouse_server.store.writer import settle
 log = logging.getLogger("gamehouse.store")
 
 MAX_WAITING_READS = 50_000  # room for every socket of a large house to come back at once
+MAX_BEHIND_SECONDS = 3  # a request makes a few reads in turn, and must end before its sender gives up
+BUSY_RETRY_SECONDS = 5  # long enough that turning a crowd away leaves time to serve the rest
 _MAX_SHARING = 256
 
 Arguments = ParamSpec("Arguments")
@@ -40,13 +42,13 @@ class Reader:
         self._lookups: deque[_Lookup] = deque()
         self._looking_up: asyncio.Task[None] | None = None
         self._listing_threads = asyncio.Semaphore(READERS - 1)  # the last is kept for lookups
-        self._listings = 0
         self._healthy = True
 
     @property
-    def behind_seconds(self) -> float:
-        """How long the next lookup has waited for its turn."""
-        return asyncio.get_running_loop().time() - self._lookups[0].asked_at if self._lookups else 0
+    def is_behind(self) -> bool:
+        """Whether the next lookup has waited so long that no new work should be taken on."""
+        lookups, now = self._lookups, asyncio.get_running_loop().time()
+        return bool(lookups) and now - lookups[0].asked_at > MAX_BEHIND_SECONDS
 
     async def __call__(
         self,
@@ -54,8 +56,9 @@ class Reader:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """For a lookup: a query that stays brief however large the house grows."""
-        self._require_room()
+        """For a lookup: a brief query, by an index. Every other lookup waits for it."""
+        if len(self._lookups) >= MAX_WAITING_READS:
+            raise too_busy()
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Result] = loop.create_future()
         self._lookups.append(_Lookup(lambda db: query(db, *args, **kwargs), answer, loop.time()))
@@ -69,21 +72,19 @@ class Reader:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """For a listing or a sum, which no lookup should have to wait for."""
-        self._require_room()
-        self._listings += 1
         try:
-            async with self._listing_threads:
-                (outcome,) = await self._run([lambda db: query(db, *args, **kwargs)])
+            async with asyncio.timeout(MAX_BEHIND_SECONDS):
+                await self._listing_threads.acquire()
+        except TimeoutError:
+            raise too_busy() from None
+        try:
+            (outcome,) = await self._run([lambda db: query(db, *args, **kwargs)])
         finally:
-            self._listings -= 1
+            self._listing_threads.release()
         if isinstance(outcome, Exception):
             raise outcome
         result: Result = outcome
         return result
-
-    def _require_room(self) -> None:
-        if len(self._lookups) + self._listings >= MAX_WAITING_READS:
-            raise unavailable("The house is too busy.")
 
     async def _look_up(self) -> None:
         try:
@@ -114,6 +115,10 @@ class Reader:
             outcomes = [_attempt(db, query) for query in queries]
             db.commit()  # after a rollback, psycopg would forget its prepared statements
             return outcomes
+
+
+def too_busy() -> Refusal:
+    return unavailable("The house is too busy.", BUSY_RETRY_SECONDS)
 
 
 def _attempt(db: sa.Connection, query: Query) -> Any:
