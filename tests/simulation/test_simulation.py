@@ -93,7 +93,7 @@ def tables_are_not_woken_after_a_fault(patch):
     async def nothing(floor):
         pass
 
-    patch.setattr(Floor, "_wake_open_tables", nothing)
+    patch.setattr(Floor, "_wake_tables", nothing)
 
 
 @pytest.mark.parametrize(

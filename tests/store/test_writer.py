@@ -10,7 +10,9 @@ from gamehouse_server.house.commands import Sit
 from gamehouse_server.rules.refusal import Refusal
 from gamehouse_server.store import event_log, players, tables
 from gamehouse_server.store.work import SNAPSHOT, SNAPSHOT_EVERY_EVENTS
+from gamehouse_server.store.writer import Writer
 from tests.support.regulars import bet, sign_up, sit
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 def commits_of(house):
@@ -48,6 +50,24 @@ async def test_a_sit_that_the_wallet_refuses_leaves_no_trace_at_the_table(house)
         await house.floor.ask(table_id, Sit(second, "Regular", 6_00, None))
     assert await house.read(event_log.after, table_id, 0) == before
     assert (await bet(house, first)).seq == len(before) + 1
+
+
+async def test_watchers_hear_of_a_closing_that_was_stored_although_its_commit_seemed_to_fail(
+    house, monkeypatch
+):
+    place, closed = await sit(house, await sign_up(house), game="dice"), asyncio.Event()
+    house.feed.listen(place.table_id, lambda news: news.closed and closed.set())
+    transact = Writer._transact
+
+    def losing_its_answer(*given):
+        transact(*given)
+        raise ConnectionResetError
+
+    with monkeypatch.context() as patch, pytest.raises(Refusal, match="could not store"):
+        patch.setattr(Writer, "_transact", losing_its_answer)
+        await house.doorman.close_tables()
+    assert await house.read(tables.open_ids) == []
+    assert await asyncio.wait_for(closed.wait(), PATIENCE_SECONDS)
 
 
 async def test_a_failed_commit_is_unavailable_and_the_table_plays_on_from_the_store(house, monkeypatch):

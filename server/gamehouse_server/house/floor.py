@@ -31,7 +31,7 @@ class Floor:
 
     async def run_every_table(self) -> None:
         """For a house on one node. In a cluster, the leases say which tables run here."""
-        await self._wake_open_tables()
+        await self._wake_tables()
         self._reloading = asyncio.create_task(self._keep_reloading())
 
     async def stop(self) -> None:
@@ -96,17 +96,17 @@ class Floor:
         while await self._unattended.wait():
             await asyncio.sleep(_RELOAD_PAUSE_SECONDS)
             self._unattended.clear()
-            await self._wake_open_tables()
+            await self._wake_tables()
 
-    async def _wake_open_tables(self) -> None:
+    async def _wake_tables(self) -> None:
+        """Watched ones too: a commit that seemed to fail may have closed one, and nobody has been told."""
         try:
             open_ids = await self._services.read(tables.open_ids)
         except Refusal:
             self._unattended.set()
             return
-        await asyncio.gather(
-            *(self._wake(table_id) for table_id in open_ids if table_id not in self._runners)
-        )
+        asleep = {*open_ids, *self._feed.watched()} - self._runners.keys()
+        await asyncio.gather(*map(self._wake, sorted(asleep)))
 
     async def _wake(self, table_id: int) -> None:
         with suppress(Refusal):  # its runner has retired, and so asked for another try
